@@ -1,0 +1,19 @@
+# One imported target, lib::NAME, for each system library.
+function(import_library name header)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${name}_LIBRARY NAMES ${ARGN} REQUIRED)
+  add_library(lib::${name} UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(lib::${name} PROPERTIES
+    IMPORTED_LOCATION ${${name}_LIBRARY}
+    INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endfunction()
+
+import_library(cjson cjson/cJSON.h cjson)
+import_library(yaml yaml.h yaml)
+import_library(uv uv.h uv uv_a)
+import_library(pcre2 pcre2.h pcre2-8)
+if(BUILD_TESTING)
+  import_library(cmocka cmocka.h cmocka)
+endif()
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
