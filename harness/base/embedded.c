@@ -1,0 +1,27 @@
+#include "base/embedded.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+
+const char *embedded_text(const char *path)
+{
+    for (const struct embedded_file *file = embedded_files; file->path; file++)
+        if (text_equal(file->path, path))
+            return file->text;
+    return NULL;
+}
+
+struct text_list embedded_yaml_names(struct arena *arena, const char *folder)
+{
+    struct text_list names = {0};
+    for (const struct embedded_file *file = embedded_files; file->path; file++) {
+        const char *name = path_below(file->path, folder);
+        if (name && !strchr(name, '/') && text_ends_with(name, ".yaml"))
+            LIST_PUSH(arena, &names, text_copy_part(arena, name, strlen(name) - strlen(".yaml")));
+    }
+    LIST_PUSH(arena, &names, NULL);
+    names.count--;
+    return names;
+}

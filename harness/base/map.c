@@ -1,0 +1,47 @@
+#include "base/map.h"
+
+#include <stdint.h>
+#include <string.h>
+
+struct map_entry {
+    const char *key;
+    const void *value;
+};
+
+static struct map_entry *entry_for(const struct map *map, const char *key)
+{
+    uint64_t hash = 0xCBF29CE484222325U; /* FNV-1a */
+    for (const char *c = key; *c; c++)
+        hash = (hash ^ (unsigned char)*c) * 0x100000001B3U;
+    for (size_t at = (size_t)(hash ^ hash >> 32);; at++) {
+        struct map_entry *entry = &map->entries[at & (map->capacity - 1)];
+        if (!entry->key || strcmp(entry->key, key) == 0)
+            return entry;
+    }
+}
+
+static void grow(struct arena *arena, struct map *map)
+{
+    struct map old = *map;
+    map->capacity = old.capacity ? old.capacity * 2 : 8;
+    map->entries = ARENA_ARRAY(arena, struct map_entry, map->capacity);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.entries[i].key)
+            *entry_for(map, old.entries[i].key) = old.entries[i];
+}
+
+void *map_get(const struct map *map, const char *key)
+{
+    return map->count ? (void *)entry_for(map, key)->value : NULL;
+}
+
+void *map_put(struct arena *arena, struct map *map, const char *key, const void *value)
+{
+    if (map->count * 4 >= map->capacity * 3)
+        grow(arena, map);
+    struct map_entry *entry = entry_for(map, key);
+    void *replaced = (void *)entry->value;
+    map->count += !entry->key;
+    *entry = (struct map_entry){key, value};
+    return replaced;
+}

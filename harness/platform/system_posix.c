@@ -1,0 +1,93 @@
+#include "platform/system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+const bool system_is_windows = false;
+const char system_separators[] = "/";
+
+size_t system_root_length(const char *path)
+{
+    return *path == '/';
+}
+
+void system_start(int *argc, char ***argv)
+{
+    (void)argc;
+    (void)argv;
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+enum { DEEPEST_DESCENT = 64, MOST_PASSES = 100000 };
+
+struct removal {
+    int top;
+    unsigned long hoisted;
+};
+
+static int remove_entry(struct removal *removal, int parent, const char *name, int depth);
+
+static int empty_folder(struct removal *removal, DIR *folder, int depth)
+{
+    int cause = 0;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            int failure = remove_entry(removal, dirfd(folder), entry->d_name, depth + 1);
+            cause = failure ? failure : cause;
+        }
+    }
+    return cause;
+}
+
+/* Moves a deep folder up to the top, for the next pass, so that descriptors do not run out. */
+static int hoist(struct removal *removal, int parent, const char *name)
+{
+    char new_name[40];
+    snprintf(new_name, sizeof new_name, ".hoisted-%lu", removal->hoisted++);
+    return renameat(parent, name, removal->top, new_name) == 0 ? 0 : errno;
+}
+
+/* Gives 0 or an errno. */
+static int remove_entry(struct removal *removal, int parent, const char *name, int depth)
+{
+    const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
+        return 0;
+    int cause = errno, descriptor = openat(parent, name, flags);
+    if (descriptor < 0 && errno == EACCES && fchmodat(parent, name, 0700, AT_SYMLINK_NOFOLLOW) == 0)
+        descriptor = openat(parent, name, flags);
+    DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
+    if (!folder)
+        return cause;
+    if (faccessat(descriptor, ".", W_OK | X_OK, 0) != 0)
+        fchmod(descriptor, 0700);
+    if (depth == 0)
+        removal->top = descriptor;
+    cause = depth > DEEPEST_DESCENT ? hoist(removal, parent, name)
+                                    : empty_folder(removal, folder, depth);
+    closedir(folder);
+    if (unlinkat(parent, name, AT_REMOVEDIR) == 0 || errno == ENOENT)
+        return 0;
+    return cause ? cause : errno;
+}
+
+bool system_remove_tree(const char *path, struct error *err)
+{
+    struct removal removal = {-1, 0};
+    int cause = 0;
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        unsigned long hoisted_before = removal.hoisted;
+        cause = remove_entry(&removal, AT_FDCWD, path, 0);
+        if (cause != ENOTEMPTY || removal.hoisted == hoisted_before)
+            break;
+    }
+    return !cause || error_system(err, "remove", path, uv_translate_sys_error(cause));
+}
