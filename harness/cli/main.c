@@ -1,0 +1,65 @@
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/help.h"
+#include "platform/system.h"
+
+const struct command *const all_commands[] = {COMMANDS NULL};
+
+static const struct command *find_command(struct arena *arena, const char *name, struct error *err)
+{
+    struct text_list names = {0};
+    for (const struct command *const *command = all_commands; *command; command++) {
+        if (text_equal((*command)->name, name))
+            return *command;
+        LIST_PUSH(arena, &names, (*command)->name);
+    }
+    LIST_PUSH(arena, &names, NULL);
+    const char *nearest = text_nearest(names.items, name);
+    if (nearest)
+        error_set(err, "unknown command '%s'; did you mean '%s'?", name, nearest);
+    else
+        error_set(err, "unknown command '%s'; see 'confcheck --help'", name);
+    return NULL;
+}
+
+static enum exit_code dispatch(struct arena *arena, int argc, char **argv)
+{
+    struct error err = {0};
+    const struct command *command = find_command(arena, argv[0], &err);
+    struct invocation invocation = {.arena = arena, .command = command};
+
+    if (!command)
+        return command_fail(&err);
+    if (!invocation_parse(&invocation, argc - 1, argv + 1, &err)) {
+        command_fail(&err);
+        fprintf(stderr, "usage: confcheck %s %s\n", command->name, command->usage);
+        return EXIT_NO_VERDICT;
+    }
+    if (!option_is_set(&invocation, "--help"))
+        return command->run(&invocation);
+    help_print_command(stdout, command);
+    return EXIT_PASSED;
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const help_words[] = {"--help", "-h", "help", NULL};
+    struct arena arena = {0};
+    enum exit_code code = EXIT_PASSED;
+
+    system_start(&argc, &argv);
+    if (argc < 2) {
+        help_print_overview(stderr, all_commands);
+        code = EXIT_NO_VERDICT;
+    } else if (text_equal(argv[1], "--version")) {
+        puts("confcheck " CONFCHECK_VERSION);
+    } else if (text_index(help_words, argv[1]) < 0) {
+        code = dispatch(&arena, argc - 1, argv + 1);
+    } else if (argc > 2) {
+        code = dispatch(&arena, 2, (char *[]){argv[2], "--help"});
+    } else {
+        help_print_overview(stdout, all_commands);
+    }
+    arena_release(&arena);
+    return code;
+}

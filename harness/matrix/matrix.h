@@ -1,0 +1,129 @@
+/* A checked matrix. Its text still holds placeholders, all of them known. */
+#ifndef CONFCHECK_MATRIX_MATRIX_H
+#define CONFCHECK_MATRIX_MATRIX_H
+
+#include "base/json.h"
+#include "base/map.h"
+#include "base/terms.h"
+#include "matrix/document.h"
+
+enum { MOST_CASES = 200000 };
+
+struct path_argument {
+    const char *name; /* as written: "path", "paths[]", "files[].path", "options.base" */
+    enum role role;
+    struct position position;
+};
+
+/* A call that comes after a success. Its args may use {reply:POINTER} and {arg:NAME}. */
+struct follow_up {
+    const char *tool;
+    const cJSON *args;
+};
+
+struct follow_up_list {
+    LIST_FIELDS(struct follow_up);
+};
+
+struct matrix_tool {
+    const char *name;
+    const char *pin; /* "sha256:HEX", or NULL */
+    struct {
+        LIST_FIELDS(struct path_argument);
+    } paths;
+    const cJSON *args; /* an object, never NULL */
+    struct follow_up_list then;
+    struct position position;
+};
+
+struct matrix_resource {
+    const char *uri_template; /* holds {path} once; {+path} is stored as {path} */
+    struct position position;
+};
+
+struct matrix_case {
+    const char *id, *tool;
+    const cJSON *args; /* an object, never NULL */
+    enum expectation expect;
+    const char *contains; /* or NULL */
+    bool compares_text;
+    unsigned needed_features;   /* `requires:`, as bits of enum feature */
+    struct follow_up_list then; /* when empty, the tool's own apply */
+    struct position position;
+};
+
+struct matrix_root {
+    const char *name;
+    bool is_read_only;
+};
+
+/* NULL, or CHANNEL_NONE, matches anything. */
+struct waiver {
+    enum finding_kind kind;
+    const char *reason;
+    const char *case_glob, *tool_glob;
+    enum channel channel;
+    const char *until; /* YYYY-MM-DD, the last day on which it holds */
+    uint32_t line;
+};
+
+struct waiver_list {
+    LIST_FIELDS(struct waiver);
+};
+
+struct server_spec {
+    struct text_list command;
+    struct pair_list env; /* a NULL value hands over the caller's own */
+    const char *cwd;      /* or NULL */
+    bool offers_roots;
+    struct pair_list sees; /* "{fixture}" to "/fx" */
+};
+
+struct fixture_spec {
+    const char *extension;  /* without a dot; "txt" unless given */
+    struct pair_list files; /* a path below the workspace, and its content */
+    struct pair_list links; /* a path below the workspace, and its target */
+    struct {
+        LIST_FIELDS(struct matrix_root);
+    } roots;                    /* the workspace is always the first */
+    struct text_list protected; /* `protect:`, below the workspace; a final `/` means a folder */
+};
+
+struct matrix {
+    struct source source;
+    bool is_shipped;
+    const char *digest; /* SHA-256 of the content, whatever its spelling, encoding or comments */
+    const char *name;
+    struct server_spec server;
+    enum path_style path_style;
+    struct {
+        LIST_FIELDS(struct matrix_tool);
+    } tools;
+    struct map tools_by_name; /* of const struct matrix_tool */
+    struct position tools_position;
+    struct {
+        LIST_FIELDS(struct matrix_resource);
+    } resources;
+    struct text_list suites;
+    struct fixture_spec fixture;
+    struct {
+        LIST_FIELDS(struct matrix_case);
+    } cases;
+    const char *refusal; /* a valid pattern, or NULL */
+    struct {
+        struct text_list values, patterns, log_files;
+    } leaks;
+    struct waiver_list waivers;
+    unsigned isolation; /* bits of enum isolation_need */
+};
+
+/* name is a file or, failing that, a shipped matrix. The matrix lives in the arena. */
+bool matrix_load(struct arena *arena, const char *name, struct matrix *matrix, struct error *err);
+/* Borrows the source's text. */
+bool matrix_parse(struct arena *arena, const struct source *source, struct matrix *matrix,
+                  struct error *err);
+
+/* Checks the placeholders in a word of the server's command line, --env or --cwd. */
+bool matrix_check_server_text(const struct matrix *matrix, const char *text, struct error *err);
+
+#endif

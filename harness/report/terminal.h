@@ -1,0 +1,28 @@
+/* What `confcheck run` shows a person. */
+#ifndef CONFCHECK_REPORT_TERMINAL_H
+#define CONFCHECK_REPORT_TERMINAL_H
+
+#include "evidence/evidence.h"
+
+enum verbosity { VERBOSITY_QUIET, VERBOSITY_NORMAL, VERBOSITY_VERBOSE };
+
+struct terminal_options {
+    enum verbosity verbosity;
+    const char *bundle; /* its folder, or NULL when none was written */
+    /* The words of this run's command, as typed, before and after the place for --only. */
+    struct text_list rerun_before, rerun_after;
+};
+
+/* To stdout. */
+void terminal_print(const struct evidence *evidence, const struct terminal_options *options);
+
+/* Progress on stderr: one line that changes on a terminal, a few plain lines elsewhere. */
+struct progress;
+/* NULL when quiet; the other calls accept that. */
+struct progress *progress_start(enum verbosity verbosity, const char *matrix_name, unsigned rounds,
+                                size_t cases);
+/* Any thread may call it, after every case. */
+void progress_advance(struct progress *progress, unsigned round, const struct case_record *record);
+void progress_finish(struct progress *progress);
+
+#endif

@@ -1,0 +1,22 @@
+/* Where a server really runs, judged from outside over its whole process tree. */
+#ifndef CONFCHECK_RUN_PLACEMENT_H
+#define CONFCHECK_RUN_PLACEMENT_H
+
+#include "evidence/record.h"
+
+struct placement;
+
+/* Looks at the running server whose first process is pid. Never NULL; lives in the arena. */
+struct placement *placement_inspect(struct arena *arena, int pid);
+/* Holds no process id, path or user name. */
+const struct placement_record *placement_record(const struct placement *placement);
+
+/*
+ * Whether the server could reach the host's file or folder host_path under the name server_path,
+ * were its own checks absent. It opens neither, so the witness sees nothing. The server must
+ * still be running.
+ */
+enum answer placement_sees(const struct placement *placement, const char *server_path,
+                           const char *host_path);
+
+#endif
