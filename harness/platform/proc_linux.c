@@ -1,0 +1,23 @@
+#include "platform/proc_linux.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "platform/process_facts.h"
+
+enum { LARGEST_PROC_FILE = 16 * 1024 * 1024 };
+
+char *proc_path(struct arena *arena, int pid, const char *name)
+{
+    return pid == THIS_PROCESS ? text_format(arena, "/proc/self/%s", name)
+                               : text_format(arena, "/proc/%d/%s", pid, name);
+}
+
+char *proc_text(struct arena *arena, const char *path)
+{
+    struct buffer content = {0};
+    struct error err;
+    if (file_read(path, LARGEST_PROC_FILE, &content, &err))
+        return buffer_finish(&content, arena);
+    buffer_release(&content);
+    return NULL;
+}

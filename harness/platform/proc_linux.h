@@ -1,0 +1,12 @@
+/* Reading /proc. For the _linux.c files only. */
+#ifndef CONFCHECK_PLATFORM_PROC_LINUX_H
+#define CONFCHECK_PLATFORM_PROC_LINUX_H
+
+#include "base/arena.h"
+
+/* "/proc/PID/name", or "/proc/self/name" for THIS_PROCESS. */
+char *proc_path(struct arena *arena, int pid, const char *name);
+/* The whole file, or NULL. */
+char *proc_text(struct arena *arena, const char *path);
+
+#endif
