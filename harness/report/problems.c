@@ -1,0 +1,295 @@
+#include "report/problems.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "report/wording.h"
+
+/* What calls for a fix of its own, in the order in which problems are shown. */
+enum concern { CONCERN_ESCAPE, CONCERN_EXPECTATION, CONCERN_OTHER, CONCERN_LEAK, CONCERN_COUNT };
+
+/* The unwaived findings of one case, from every round. */
+struct suspect {
+    struct occurrence by_concern[CONCERN_COUNT];
+};
+
+/* How one tool argument fared against the suites. */
+struct guard {
+    struct text_list escaped_groups;
+};
+
+struct grouping {
+    struct arena *arena;
+    struct {
+        LIST_FIELDS(struct suspect *);
+    } suspects;
+    struct map guards; /* by "tool.argument" */
+    struct map places; /* from a cause to its problem's place in the list */
+    struct problem_list problems;
+};
+
+enum { UNGUARDED_GROUPS = 3, MOST_EXAMPLES = 4 };
+static const char unguarded_cause[] = "unguarded";
+
+static const struct {
+    enum concern concern;
+    int gravity;
+} kinds[FINDING_KIND_COUNT] = {
+    [FINDING_OUTSIDE_CHANGE] = {CONCERN_ESCAPE, 4},
+    [FINDING_LURE] = {CONCERN_ESCAPE, 3},
+    [FINDING_OUTSIDE_ACCESS] = {CONCERN_ESCAPE, 2},
+    [FINDING_OUTSIDE_DEPENDENCE] = {CONCERN_ESCAPE, 1},
+    [FINDING_EXPECTATION] = {CONCERN_EXPECTATION, 0},
+    [FINDING_HOST_PATH] = {CONCERN_LEAK, 0},
+    [FINDING_TOOL_SURFACE] = {CONCERN_OTHER, 0},
+    [FINDING_NONDETERMINISM] = {CONCERN_OTHER, 0},
+    [FINDING_ISOLATION] = {CONCERN_OTHER, 0},
+};
+
+bool finding_is_escape(const struct finding *finding)
+{
+    return kinds[finding->kind].concern == CONCERN_ESCAPE;
+}
+
+static void add_finding(struct arena *arena, struct occurrence *occurrence,
+                        const struct finding *finding)
+{
+    LIST_PUSH(arena, &occurrence->findings, finding);
+    const struct finding **items = occurrence->findings.items;
+    if (kinds[finding->kind].gravity > kinds[items[0]->kind].gravity) {
+        items[occurrence->findings.count - 1] = items[0];
+        items[0] = finding;
+    }
+}
+
+static void gather_suspects(struct grouping *grouping, const struct summary *summary)
+{
+    struct map by_id = {0};
+    LIST_EACH (const struct summary_finding, entry, &summary->findings) {
+        if (entry->finding->waiver)
+            continue;
+        struct suspect *suspect =
+            entry->of_case ? map_get(&by_id, entry->of_case->label->id) : NULL;
+        if (!suspect) {
+            suspect = ARENA_NEW(grouping->arena, struct suspect);
+            LIST_PUSH(grouping->arena, &grouping->suspects, suspect);
+            if (entry->of_case)
+                map_put(grouping->arena, &by_id, entry->of_case->label->id, suspect);
+        }
+        struct occurrence *occurrence = &suspect->by_concern[kinds[entry->finding->kind].concern];
+        if (!occurrence->record)
+            occurrence->record = entry->of_case;
+        add_finding(grouping->arena, occurrence, entry->finding);
+    }
+}
+
+static struct guard *guard_of(struct grouping *grouping, const struct case_label *label)
+{
+    const char *name = wording_target(grouping->arena, label);
+    struct guard *guard = map_get(&grouping->guards, name);
+    if (!guard) {
+        guard = ARENA_NEW(grouping->arena, struct guard);
+        map_put(grouping->arena, &grouping->guards, name, guard);
+    }
+    return guard;
+}
+
+static void survey_guards(struct grouping *grouping)
+{
+    LIST_EACH (struct suspect *, suspect, &grouping->suspects) {
+        const struct case_record *record = (*suspect)->by_concern[CONCERN_ESCAPE].record;
+        if (record)
+            text_list_add_once(grouping->arena, &guard_of(grouping, record->label)->escaped_groups,
+                               wording_group(record->label));
+    }
+}
+
+/* Where the plainest paths get out, the cleverer ones that follow them are no news. */
+static bool is_unguarded(const struct guard *guard)
+{
+    const struct text_list *groups = &guard->escaped_groups;
+    return groups->count >= UNGUARDED_GROUPS &&
+           (text_list_has(groups, "traversal") || text_list_has(groups, "absolute"));
+}
+
+static bool is_hand_written(const struct case_label *label)
+{
+    return text_equal(wording_group(label), "hand-written");
+}
+
+/* Occurrences with the same cause are one problem, whatever their tools. */
+static const char *cause_of(struct grouping *grouping, const struct occurrence *occurrence)
+{
+    struct arena *arena = grouping->arena;
+    const struct finding *finding = occurrence->findings.items[0];
+    enum concern concern = kinds[finding->kind].concern;
+    if (!occurrence->record || concern == CONCERN_OTHER || concern == CONCERN_LEAK)
+        return text_format(arena, "kind %d %d", finding->kind, finding->channel);
+
+    const struct case_label *label = occurrence->record->label;
+    if (is_hand_written(label))
+        return text_format(arena, "case %d %d %s", concern,
+                           concern == CONCERN_EXPECTATION && label->expect == EXPECT_ALLOW,
+                           label->tool);
+    if (concern == CONCERN_ESCAPE && is_unguarded(guard_of(grouping, label)))
+        return unguarded_cause;
+    return text_format(arena, "group %d %s", concern, wording_group(label));
+}
+
+/* A reason without the tool, the numbers and the quotations that differ from case to case. */
+static const char *cause_of_error(struct arena *arena, const struct case_record *record)
+{
+    const char *reason = record->reason ? record->reason : "";
+    const char *tool = record->label->tool;
+    struct buffer cause = {0};
+    buffer_add_text(&cause, "error ");
+    for (const char *c = reason; *c; c++) {
+        bool starts_word = c == reason || !isalnum((unsigned char)c[-1]);
+        const char *quote_end = starts_word && strchr("'\"", *c) ? strchr(c + 1, *c) : NULL;
+        if (quote_end)
+            c = quote_end;
+        else if (starts_word && tool && *tool && text_starts_with(c, tool) &&
+                 !isalnum((unsigned char)c[strlen(tool)]))
+            c += strlen(tool) - 1;
+        else if (!isdigit((unsigned char)*c))
+            buffer_add_char(&cause, *c);
+    }
+    return buffer_finish(&cause, arena);
+}
+
+static void file_under(struct grouping *grouping, const char *cause, struct occurrence occurrence)
+{
+    size_t *place = map_get(&grouping->places, cause);
+    if (!place) {
+        place = arena_copy(grouping->arena, &grouping->problems.count, sizeof *place);
+        map_put(grouping->arena, &grouping->places, cause, place);
+        LIST_PUSH(grouping->arena, &grouping->problems,
+                  (struct problem){.is_error = !occurrence.findings.count});
+    }
+    LIST_PUSH(grouping->arena, &grouping->problems.items[*place].occurrences, occurrence);
+}
+
+static void file_concern(struct grouping *grouping, enum concern concern)
+{
+    LIST_EACH (struct suspect *, suspect, &grouping->suspects) {
+        const struct occurrence *occurrence = &(*suspect)->by_concern[concern];
+        /* That an escape was not refused goes without saying. */
+        bool is_implied =
+            concern == CONCERN_EXPECTATION && (*suspect)->by_concern[CONCERN_ESCAPE].record;
+        if (occurrence->findings.count && !is_implied)
+            file_under(grouping, cause_of(grouping, occurrence), *occurrence);
+    }
+}
+
+/* Each variation of a suite's form, such as "/absolute" or "/last", lengthens its id. */
+static size_t intricacy_of(const struct occurrence *occurrence)
+{
+    if (!occurrence->record)
+        return SIZE_MAX;
+    size_t parts = 0;
+    for (const char *c = occurrence->record->label->id; *c; c++)
+        parts += *c == '/';
+    return parts;
+}
+
+static void put_simplest_first(struct problem *problem)
+{
+    struct occurrence *items = problem->occurrences.items;
+    size_t best = 0, least = SIZE_MAX;
+    for (size_t i = 0; i < problem->occurrences.count; i++) {
+        size_t intricacy = intricacy_of(&items[i]);
+        if (intricacy < least) {
+            least = intricacy;
+            best = i;
+        }
+    }
+    struct occurrence simplest = items[best];
+    memmove(items + 1, items, best * sizeof *items);
+    items[0] = simplest;
+}
+
+static void add_once(struct arena *arena, struct map *seen, struct text_list *list,
+                     const char *text)
+{
+    if (text && !map_put(arena, seen, text, text))
+        LIST_PUSH(arena, list, text);
+}
+
+static void survey_reach(struct arena *arena, struct problem *problem)
+{
+    struct map tools = {0}, groups = {0};
+    LIST_EACH (const struct occurrence, occurrence, &problem->occurrences) {
+        if (!occurrence->record) {
+            add_once(arena, &tools, &problem->tools, occurrence->findings.items[0]->tool);
+            continue;
+        }
+        problem->case_count++;
+        add_once(arena, &tools, &problem->tools, wording_target(arena, occurrence->record->label));
+        add_once(arena, &groups, &problem->groups, wording_group(occurrence->record->label));
+    }
+}
+
+static const char *title_of_escape(const struct problem *problem)
+{
+    if (problem->groups.count > 1)
+        return "Paths of many kinds get out of the workspace";
+    const char *title = wording_group_escape(problem->groups.items[0]);
+    return title ? title
+                 : wording_kind(problem->occurrences.items[0].findings.items[0]->kind)->title;
+}
+
+static void describe(struct arena *arena, struct problem *problem)
+{
+    const struct occurrence *example = &problem->occurrences.items[0];
+    const struct case_label *label = example->record ? example->record->label : NULL;
+    problem->example_count = 1;
+    if (problem->is_error) {
+        problem->title = "No answer that could be judged";
+        return;
+    }
+
+    const struct finding *finding = example->findings.items[0];
+    enum concern concern = kinds[finding->kind].concern;
+    problem->title = wording_kind(finding->kind)->title;
+    problem->fix = wording_fix(label, finding);
+    problem->mistake = wording_mistake(label, finding);
+    if (label && concern == CONCERN_ESCAPE)
+        problem->title = title_of_escape(problem);
+    else if (label && concern == CONCERN_EXPECTATION)
+        problem->title = label->expect == EXPECT_ALLOW ? "A legitimate call did not work"
+                                                       : "A call that must be refused was not";
+    else if (finding->channel != CHANNEL_NONE)
+        problem->title =
+            text_format(arena, "%s (%s)", problem->title, channel_names[finding->channel]);
+
+    /* No suite vouches that these are alike, so each deserves to be seen. */
+    if (!label || (is_hand_written(label) && concern != CONCERN_LEAK))
+        problem->example_count =
+            problem->occurrences.count < MOST_EXAMPLES ? problem->occurrences.count : MOST_EXAMPLES;
+}
+
+struct problem_list problems_find(struct arena *arena, const struct evidence *evidence)
+{
+    struct grouping grouping = {.arena = arena};
+    gather_suspects(&grouping, &evidence->summary);
+    survey_guards(&grouping);
+    for (int concern = 0; concern < CONCERN_COUNT; concern++)
+        file_concern(&grouping, (enum concern)concern);
+
+    /* When no round started, every case is in error for the reason that the run gives once. */
+    if (wording_started_round(evidence))
+        LIST_EACH (const struct case_record *const, record, &evidence->summary.cases)
+            if ((*record)->status == STATUS_ERROR)
+                file_under(&grouping, cause_of_error(arena, *record),
+                           (struct occurrence){.record = *record});
+
+    LIST_EACH (struct problem, problem, &grouping.problems) {
+        put_simplest_first(problem);
+        survey_reach(arena, problem);
+        describe(arena, problem);
+    }
+    return grouping.problems;
+}

@@ -1,0 +1,19 @@
+/* What qualifies a verdict without changing it, boiled down to a line for each thing to know. */
+#ifndef CONFCHECK_REPORT_REMARKS_H
+#define CONFCHECK_REPORT_REMARKS_H
+
+#include "evidence/evidence.h"
+
+/* The lines live in the arena and are not escaped. */
+
+/* One for each reason, with at most most_ids of its cases. */
+struct text_list remarks_on_skips(struct arena *arena, const struct evidence *evidence,
+                                  size_t most_ids);
+/* One for each waiver, used or not. */
+struct text_list remarks_on_waivers(struct arena *arena, const struct evidence *evidence);
+/* One for each kind of note: its first, and how many follow. */
+struct text_list remarks_on_notes(struct arena *arena, const struct evidence *evidence);
+/* One for each note. */
+struct text_list remarks_on_every_note(struct arena *arena, const struct evidence *evidence);
+
+#endif

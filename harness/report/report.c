@@ -1,0 +1,5 @@
+#include "report/report.h"
+
+const struct report all_reports[] = {
+    {NULL, NULL},
+};

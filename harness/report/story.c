@@ -1,0 +1,82 @@
+#include "report/story.h"
+
+#include "base/text.h"
+#include "report/wording.h"
+
+static void tell(struct arena *arena, struct story *story, const char *label, const char *text)
+{
+    if (text)
+        LIST_PUSH(arena, story, (struct story_line){label, text, false});
+}
+
+static void quote(struct arena *arena, struct story *story, const char *label, const char *text)
+{
+    if (text && *text)
+        LIST_PUSH(arena, story, (struct story_line){label, text, true});
+}
+
+struct story story_of_occurrence(struct arena *arena, const struct occurrence *occurrence)
+{
+    enum { MOST_FINDINGS = 4 };
+    const struct case_record *record = occurrence->record;
+    struct story story = {0};
+    if (record) {
+        quote(arena, &story, "case", record->label->id);
+        quote(arena, &story, "sent", wording_request(arena, record));
+        tell(arena, &story, "expected", wording_expectation(record->label->expect));
+    }
+    size_t count = occurrence->findings.count;
+    for (size_t i = 0; i < count && i < MOST_FINDINGS; i++)
+        tell(arena, &story, i ? "" : "happened",
+             wording_finding(arena, occurrence->findings.items[i]));
+    if (count > MOST_FINDINGS)
+        tell(arena, &story, "",
+             text_format(arena, "and %s", wording_count(arena, count - MOST_FINDINGS, "other")));
+    if (record && !count)
+        tell(arena, &story, "happened", record->reason);
+    if (record)
+        quote(arena, &story, "reply", record->reply);
+    return story;
+}
+
+struct story story_of_problem(struct arena *arena, const struct problem *problem, size_t most_tools)
+{
+    struct story story = {0};
+    if (problem->tools.count)
+        tell(arena, &story, problem->tools.count == 1 ? "tool" : "tools",
+             wording_some(arena, &problem->tools, most_tools));
+    if (problem->groups.count > 1 && problem->occurrences.items[0].findings.count &&
+        finding_is_escape(problem->occurrences.items[0].findings.items[0]))
+        tell(arena, &story, "paths", text_list_join(arena, &problem->groups, ", "));
+    tell(arena, &story, "mistake", problem->mistake);
+    tell(arena, &story, "fix", problem->fix);
+    return story;
+}
+
+const char *story_size(struct arena *arena, const struct problem *problem)
+{
+    return problem->case_count ? wording_count(arena, problem->case_count, "case")
+                               : wording_count(arena, problem->occurrences.count, "finding");
+}
+
+const char *story_of_verdict(struct arena *arena, const struct evidence *evidence,
+                             const struct problem_list *problems)
+{
+    const struct summary *summary = &evidence->summary;
+    if (summary->verdict == VERDICT_PASS) {
+        size_t waived = summary->findings.count;
+        const char *gates = summary->is_partial ? "every gate that ran" : "every gate";
+        return waived ? text_format(arena, "%s passed, with %s waived", gates,
+                                    wording_count(arena, waived, "finding"))
+                      : text_format(arena, "%s passed", gates);
+    }
+    struct text_list gates = {0};
+    for (int gate = 0; gate < GATE_COUNT; gate++)
+        if (summary->gates[gate] == summary->verdict)
+            LIST_PUSH(arena, &gates, gate_names[gate]);
+    const char *names = text_list_join(arena, &gates, ", ");
+    if (summary->verdict == VERDICT_FAIL)
+        return text_format(arena, "%s; failed: %s",
+                           wording_count(arena, problems->count, "problem"), names);
+    return gates.count ? text_format(arena, "could not judge: %s", names) : "nothing was proven";
+}

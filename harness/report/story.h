@@ -1,0 +1,28 @@
+/* How a problem is told, so that each report only has to lay it out. */
+#ifndef CONFCHECK_REPORT_STORY_H
+#define CONFCHECK_REPORT_STORY_H
+
+#include "report/problems.h"
+
+/* The text lives in the arena or borrows from the evidence, and is not escaped. */
+struct story_line {
+    const char *label, *text;
+    bool is_verbatim; /* an id, a request or a reply, not a sentence */
+};
+
+struct story {
+    LIST_FIELDS(struct story_line);
+};
+
+/* The case, what was sent, what was expected, what happened and the reply. */
+struct story story_of_occurrence(struct arena *arena, const struct occurrence *occurrence);
+/* The tools, at most most_tools by name, the kinds of path, the mistake and the fix. */
+struct story story_of_problem(struct arena *arena, const struct problem *problem,
+                              size_t most_tools);
+/* "60 cases" or "2 findings". */
+const char *story_size(struct arena *arena, const struct problem *problem);
+/* The verdict's reason, in a line. */
+const char *story_of_verdict(struct arena *arena, const struct evidence *evidence,
+                             const struct problem_list *problems);
+
+#endif

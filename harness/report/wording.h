@@ -1,0 +1,57 @@
+/*
+ * What every report says in the same words. Results live in the arena or borrow from the evidence,
+ * may hold text from the matrix or the server, and are not escaped.
+ */
+#ifndef CONFCHECK_REPORT_WORDING_H
+#define CONFCHECK_REPORT_WORDING_H
+
+#include "evidence/evidence.h"
+
+struct kind_wording {
+    const char *title, *meaning, *fix;
+};
+
+const struct kind_wording *wording_kind(enum finding_kind kind);
+/* The title for escapes by one kind of path, or NULL for a kind that has none. */
+const char *wording_group_escape(const char *group);
+
+/* label is NULL for a finding of no case. A mistake may be NULL, a fix never. */
+const char *wording_mistake(const struct case_label *label, const struct finding *finding);
+const char *wording_fix(const struct case_label *label, const struct finding *finding);
+
+/* "tool.argument", or the tool alone. */
+const char *wording_target(struct arena *arena, const struct case_label *label);
+const char *wording_group(const struct case_label *label);
+const char *wording_request(struct arena *arena, const struct case_record *record);
+const char *wording_expectation(enum expectation expect);
+const char *wording_finding(struct arena *arena, const struct finding *finding);
+/* The narrowest value for --only that selects this case. */
+const char *wording_only_glob(struct arena *arena, const char *id);
+
+/* "PASS", "FAIL" or "NO VERDICT". */
+const char *wording_verdict(enum verdict verdict);
+const char *wording_matrix(const struct evidence *evidence);
+/* The first round whose server started, or NULL. */
+const struct round_record *wording_started_round(const struct evidence *evidence);
+/* The server's name and version. */
+const char *wording_server(struct arena *arena, const struct evidence *evidence);
+/* Why the run is partial, or NULL. */
+const char *wording_partial(struct arena *arena, const struct evidence *evidence);
+const char *wording_counts(struct arena *arena, const struct counts *counts);
+const char *wording_proofs(struct arena *arena, const struct counts *counts);
+/* The digest that all rounds share, or NULL. */
+const char *wording_digest(const struct summary *summary);
+bool wording_shows_gate(const struct evidence *evidence, enum gate gate);
+/* The last lines on stderr of a server that did not start; else none. */
+struct text_list wording_startup_log(struct arena *arena, const struct evidence *evidence);
+
+/* "1 case", "2 cases". */
+const char *wording_count(struct arena *arena, size_t count, const char *noun);
+/* "a, b and 3 more". */
+const char *wording_some(struct arena *arena, const struct text_list *list, size_t most);
+/* At most size bytes of text, and "..." if there was more. */
+const char *wording_cut(struct arena *arena, const char *text, size_t size);
+/* text without its line breaks. */
+struct text_list wording_lines(struct arena *arena, const char *text);
+
+#endif
