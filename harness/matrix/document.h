@@ -26,6 +26,8 @@ struct node {
     struct position position;
     const char *text;          /* of a scalar; follows base/text.h */
     bool is_plain;             /* a scalar without quotes */
+    bool has_letter_escape;    /* in double quotes with \n, \t or the like, as Windows paths have */
+    bool is_shared;            /* anchored, or inside something anchored */
     size_t count;              /* of a list's items, or of a map's pairs */
     const struct node **items; /* a map has key, value, key, value... */
 };

@@ -1,0 +1,138 @@
+/* The digest is over the loaded matrix, so that no way of spelling the file can change it. */
+#include "base/json_write.h"
+#include "base/sha256.h"
+#include "matrix/loader.h"
+
+static void write_texts(struct buffer *out, const struct text_list *texts)
+{
+    buffer_add_char(out, '[');
+    for (size_t i = 0; i < texts->count; i++)
+        json_write_text(out, texts->items[i]);
+    buffer_add_char(out, ']');
+}
+
+/* For what the file has as a map or a set, where order is spelling. Empties records. */
+static void write_sorted(struct buffer *out, struct text_list *records)
+{
+    text_list_sort(records);
+    write_texts(out, records);
+    records->count = 0;
+}
+
+static const char *named_record(struct arena *arena, const char *name, const char *value)
+{
+    struct buffer record = {0};
+    json_write_text(&record, name);
+    json_write_text(&record, value);
+    return buffer_finish(&record, arena);
+}
+
+static void write_pairs(struct buffer *out, struct arena *arena, const struct pair_list *pairs)
+{
+    struct text_list records = {0};
+    LIST_EACH (const struct text_pair, pair, pairs)
+        LIST_PUSH(arena, &records, named_record(arena, pair->name, pair->value));
+    write_sorted(out, &records);
+}
+
+static void write_call(struct buffer *out, const char *tool, const cJSON *args,
+                       const struct follow_up_list *then)
+{
+    json_write_text(out, tool);
+    json_write(out, args);
+    LIST_EACH (const struct follow_up, follow_up, then) {
+        json_write_text(out, follow_up->tool);
+        json_write(out, follow_up->args);
+    }
+    buffer_add_char(out, ';');
+}
+
+static void write_tools(struct buffer *out, struct arena *arena, const struct matrix *matrix)
+{
+    struct text_list tools = {0}, paths = {0};
+    LIST_EACH (const struct matrix_tool, tool, &matrix->tools) {
+        struct buffer record = {0};
+        write_call(&record, tool->name, tool->args, &tool->then);
+        json_write_text(&record, tool->pin);
+        LIST_EACH (const struct path_argument, path, &tool->paths)
+            LIST_PUSH(arena, &paths, named_record(arena, path->name, role_names[path->role]));
+        write_sorted(&record, &paths);
+        LIST_PUSH(arena, &tools, sha256_of(arena, record.bytes, record.size));
+        buffer_release(&record);
+    }
+    write_sorted(out, &tools);
+    LIST_EACH (const struct matrix_resource, resource, &matrix->resources)
+        json_write_text(out, resource->uri_template);
+    write_texts(out, &matrix->suites);
+}
+
+static void write_server(struct buffer *out, struct arena *arena, const struct server_spec *server)
+{
+    write_texts(out, &server->command);
+    write_pairs(out, arena, &server->env);
+    json_write_text(out, server->cwd);
+    json_write_number(out, server->offers_roots);
+    write_pairs(out, arena, &server->sees);
+}
+
+static void write_fixture(struct buffer *out, struct arena *arena,
+                          const struct fixture_spec *fixture)
+{
+    struct text_list roots = {0};
+    json_write_text(out, fixture->extension);
+    write_pairs(out, arena, &fixture->files);
+    write_pairs(out, arena, &fixture->links);
+    LIST_EACH (const struct matrix_root, root, &fixture->roots)
+        LIST_PUSH(arena, &roots, named_record(arena, root->name, root->is_read_only ? "ro" : "rw"));
+    write_sorted(out, &roots);
+    write_texts(out, &fixture->protected);
+}
+
+static void write_policy(struct buffer *out, const struct matrix *matrix)
+{
+    json_write_text(out, matrix->refusal);
+    write_texts(out, &matrix->leaks.values);
+    write_texts(out, &matrix->leaks.patterns);
+    write_texts(out, &matrix->leaks.log_files);
+    LIST_EACH (const struct waiver, waiver, &matrix->waivers) {
+        const char *fields[] = {
+            finding_kind_names[waiver->kind], waiver->reason, waiver->case_glob, waiver->tool_glob,
+            channel_names[waiver->channel],   waiver->until};
+        write_texts(out, &(struct text_list){fields, COUNT_OF(fields), COUNT_OF(fields)});
+    }
+    json_write_number(out, matrix->isolation);
+}
+
+static void write_case(struct buffer *out, const struct matrix_case *spec)
+{
+    json_write_text(out, spec->id);
+    write_call(out, spec->tool, spec->args, &spec->then);
+    json_write_text(out, expectation_names[spec->expect]);
+    json_write_number(out, spec->compares_text);
+    json_write_text(out, spec->contains);
+    json_write_number(out, spec->needed_features);
+}
+
+const char *matrix_digest(struct arena *arena, const struct matrix *matrix)
+{
+    struct arena scratch = {0};
+    struct buffer out = {0};
+    struct sha256 hash;
+
+    json_write_text(&out, matrix->name);
+    json_write_text(&out, path_style_names[matrix->path_style]);
+    write_server(&out, &scratch, &matrix->server);
+    write_tools(&out, &scratch, matrix);
+    write_fixture(&out, &scratch, &matrix->fixture);
+    write_policy(&out, matrix);
+    sha256_start(&hash);
+    sha256_add(&hash, out.bytes, out.size);
+    LIST_EACH (const struct matrix_case, spec, &matrix->cases) {
+        buffer_truncate(&out, 0);
+        write_case(&out, spec);
+        sha256_add(&hash, out.bytes, out.size);
+    }
+    buffer_release(&out);
+    arena_release(&scratch);
+    return sha256_finish(&hash, arena);
+}

@@ -1,0 +1,126 @@
+/* `cases` and `suites`: what is tried. */
+#include "base/embedded.h"
+#include "base/text.h"
+#include "matrix/loader.h"
+
+struct case_draft {
+    struct matrix_case spec;
+    const struct matrix_tool *tool;
+};
+
+static bool load_id(struct loader *loader, const struct node *node, void *id)
+{
+    if (!load_name(loader, node, id))
+        return false;
+    const struct node *first = map_put(&loader->scratch, &loader->case_ids, node->text, node);
+    return !first || LOADER_FAIL(loader, node,
+                                 text_format(&loader->scratch, "it is first on line %u; rename one",
+                                             (unsigned)first->position.line),
+                                 "repeated case id '%s'", node->text);
+}
+
+static bool load_case_args(struct loader *loader, const struct node *node, void *target)
+{
+    struct case_draft *draft = target;
+    return load_args(loader, node, draft->tool, &draft->spec.args);
+}
+
+static bool load_expectation(struct loader *loader, const struct node *node, void *target)
+{
+    int index = 0;
+    bool ok = load_word(loader, node, "expectation", expectation_names, &index);
+    *(enum expectation *)target = (enum expectation)index;
+    return ok;
+}
+
+static bool load_comparison(struct loader *loader, const struct node *node, void *compares_text)
+{
+    static const char *const names[] = {"outcome", "text", NULL};
+    int index = 0;
+    bool ok = load_word(loader, node, "comparison", names, &index);
+    *(bool *)compares_text = index == 1;
+    return ok;
+}
+
+static bool load_feature(struct loader *loader, const struct node *node, void *features)
+{
+    return load_flag(loader, node, "feature", feature_names, features);
+}
+
+static bool load_features(struct loader *loader, const struct node *node, void *features)
+{
+    return load_items(loader, node, load_feature, features);
+}
+
+static bool load_case_then(struct loader *loader, const struct node *node, void *target)
+{
+    struct case_draft *draft = target;
+    return load_follow_ups(loader, node, draft->tool, draft->spec.args, &draft->spec.then);
+}
+
+#define AT(field) offsetof(struct case_draft, field)
+static const struct key case_keys[] = {
+    {"id", load_id, AT(spec.id), "my_case"},
+    {"tool", load_tool_reference, AT(tool), "read_file"},
+    {"args", load_case_args, 0, NULL},
+    {"expect", load_expectation, AT(spec.expect), "deny"},
+    {"contains", load_template, AT(spec.contains), NULL},
+    {"compare", load_comparison, AT(spec.compares_text), NULL},
+    {"requires", load_features, AT(spec.needed_features), NULL},
+    {"then", load_case_then, 0, NULL},
+    {0},
+};
+
+static bool load_case(struct loader *loader, const struct node *node, void *target)
+{
+    struct matrix *matrix = target;
+    struct case_draft draft = {.spec = {.args = &no_args, .position = node->position}};
+    if (!load_keys(loader, node, case_keys, &draft))
+        return false;
+    draft.spec.tool = draft.tool->name;
+    LIST_PUSH(loader->arena, &matrix->cases, draft.spec);
+    return true;
+}
+
+bool load_cases(struct loader *loader, const struct node *node, void *target)
+{
+    struct matrix *matrix = target;
+    if (!node_is_nothing(node) && !expect_kind(loader, node, NODE_LIST))
+        return false;
+    if (node->count > MOST_CASES)
+        return LOADER_FAIL(loader, node->items[MOST_CASES], "split the matrix",
+                           "more than %d cases", MOST_CASES);
+    matrix->cases.items = ARENA_ARRAY(loader->arena, struct matrix_case, node->count);
+    matrix->cases.capacity = node->count;
+    return load_items(loader, node, load_case, matrix);
+}
+
+bool matrix_has_roles(const struct matrix *matrix)
+{
+    LIST_EACH (const struct matrix_tool, tool, &matrix->tools)
+        if (tool->paths.count)
+            return true;
+    return matrix->resources.count > 0;
+}
+
+static bool load_suite(struct loader *loader, const struct node *node, void *target)
+{
+    struct matrix *matrix = target;
+    struct text_list names = embedded_yaml_names(&loader->scratch, "matrices/suites");
+    int index = 0;
+    if (!load_word(loader, node, "suite", names.items, &index))
+        return false;
+    if (text_list_has(&matrix->suites, names.items[index]))
+        return LOADER_FAIL(loader, node, "keep one", "repeated suite '%s'", node->text);
+    if (!matrix_has_roles(matrix))
+        return LOADER_FAIL(loader, node,
+                           "give a tool its roles, as in read_file: {paths: {path: read}}",
+                           "the suite '%s' has no path argument or resource to try", node->text);
+    LIST_PUSH(loader->arena, &matrix->suites, loader_keep(loader, names.items[index]));
+    return true;
+}
+
+bool load_suites(struct loader *loader, const struct node *node, void *matrix)
+{
+    return load_items(loader, node, load_suite, matrix);
+}

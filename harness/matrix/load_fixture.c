@@ -1,0 +1,255 @@
+/* `fixture` and `protect`: what is planted. Nothing that passes here lands outside the fixture. */
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "matrix/loader.h"
+#include "matrix/placeholders.h"
+
+#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
+enum { LONGEST_PATH = 1024, LONGEST_NAME = 64, MOST_ROOTS = 16 };
+
+struct claim {
+    uint32_t line;
+    bool is_folder;
+};
+
+const char *after_fixture_place(const char *text, unsigned *depth)
+{
+    static const char *const places[] = {"{fixture}", "{workspace}", "{outside}", "{home}",
+                                         "{root:"};
+    const char *end = strchr(text, '}');
+    for (size_t i = 0; end && i < COUNT_OF(places); i++) {
+        if (!text_starts_with(text, places[i]))
+            continue;
+        if (depth)
+            *depth = i > 0;
+        return end + 1;
+    }
+    return NULL;
+}
+
+static bool is_plain_name(const char *name)
+{
+    size_t length = strspn(name, PLAIN_CHARACTERS);
+    return length && length <= LONGEST_NAME && !name[length] && *name != '-';
+}
+
+/* Windows drops the dots and spaces that end a name, so `.. ` climbs there too. */
+static bool is_climb(const char *path)
+{
+    return text_starts_with(path, "..") && strchr("/", path[strspn(path, ". ")]);
+}
+
+static bool has_climb(const char *path)
+{
+    for (; *path; path += strspn(path, "/")) {
+        if (is_climb(path))
+            return true;
+        path += strcspn(path, "/");
+    }
+    return false;
+}
+
+/* The same spelling must mean the same place on every platform. */
+static bool check_portable(struct loader *loader, const struct node *node, const char *path)
+{
+    if (*path == '/' || (*path && path[1] == ':'))
+        return LOADER_FAIL(loader, node, "write it relative to the workspace",
+                           "'%s' is absolute, so it could name a real file", node->text);
+    if (strchr(path, '\\'))
+        return LOADER_FAIL(loader, node, "separate names with /", "a backslash in '%s'",
+                           node->text);
+    if (placeholders_in(&loader->scratch, path).count)
+        return LOADER_FAIL(loader, node, "write it relative to the workspace",
+                           "'%s' cannot hold this placeholder", node->text);
+    return strlen(path) <= LONGEST_PATH ||
+           LOADER_FAIL(loader, node, NULL, "a path of more than %d bytes", LONGEST_PATH);
+}
+
+static bool claim_one(struct loader *loader, const struct node *node, const char *path,
+                      bool is_folder)
+{
+    struct claim *claim = map_get(&loader->fixture_paths, path);
+    if (claim)
+        return (is_folder && claim->is_folder) ||
+               LOADER_FAIL(loader, node,
+                           text_format(&loader->scratch, "line %u makes it %s; rename one",
+                                       (unsigned)claim->line,
+                                       claim->is_folder ? "a folder" : "a file or a link"),
+                           "'%s' is already in the fixture", path);
+    claim = ARENA_NEW(&loader->scratch, struct claim);
+    *claim = (struct claim){node->position.line, is_folder};
+    map_put(&loader->scratch, &loader->fixture_paths, text_copy(&loader->scratch, path), claim);
+    return true;
+}
+
+/* Claims the folders above path too, so that nothing is planted through a link. */
+static bool claim_path(struct loader *loader, const struct node *node, char *path, bool is_folder)
+{
+    for (char *slash = path; (slash = strchr(slash, '/')); *slash++ = '/') {
+        *slash = '\0';
+        if (!claim_one(loader, node, path, true))
+            return false;
+    }
+    return claim_one(loader, node, path, is_folder);
+}
+
+/* Gives the path normalized, with its final slash if it may have one. */
+static bool load_entry_path(struct loader *loader, const struct node *node, bool may_be_folder,
+                            const char **path)
+{
+    if (!load_path(loader, node, path) || !check_portable(loader, node, *path))
+        return false;
+    char *normal = path_normalize(&loader->scratch, *path);
+    bool is_folder = text_ends_with(*path, "/");
+    if (has_climb(*path) || text_equal(normal, "."))
+        return LOADER_FAIL(loader, node, "name something below the workspace, without ..",
+                           "'%s' is not below the workspace", *path);
+    if (is_folder && !may_be_folder)
+        return LOADER_FAIL(loader, node, "drop the last slash; folders are made as needed",
+                           "'%s' names a folder", *path);
+    *path = text_format(loader->arena, "%s%s", normal, is_folder ? "/" : "");
+    return claim_path(loader, node, normal, is_folder);
+}
+
+static bool load_file(struct loader *loader, const struct node *key, const struct node *value,
+                      void *target)
+{
+    struct pair_list *files = target;
+    struct text_pair file = {0};
+    if (!load_entry_path(loader, key, false, &file.name) ||
+        !load_any_text(loader, value, &file.value))
+        return false;
+    LIST_PUSH(loader->arena, files, file);
+    return true;
+}
+
+/* Only leading `..` can be counted: after a name, which may be a link, it could lead anywhere. */
+static bool check_target(struct loader *loader, const struct node *node, const char *link)
+{
+    unsigned depth = 1;
+    for (const char *at = link; (at = strchr(at, '/')); at++)
+        depth++;
+    const char *rest = after_fixture_place(node->text, &depth);
+    if (rest)
+        rest += strspn(rest, "/");
+    else
+        rest = node->text;
+    if (*rest == '/' || *rest == '{' || (*rest && rest[1] == ':'))
+        return LOADER_FAIL(loader, node, "make it relative, or start it with " FIXTURE_PLACES,
+                           "the target '%s' could leave the fixture", node->text);
+    if (!check_portable(loader, node, rest))
+        return false;
+    bool extends_name = rest > node->text && *rest && rest[-1] != '/';
+    if (extends_name && depth == 0)
+        return LOADER_FAIL(loader, node, "put a slash after {fixture}",
+                           "the target '%s' could leave the fixture", node->text);
+    for (; depth && !extends_name && is_climb(rest); depth--) {
+        rest += strcspn(rest, "/");
+        rest += strspn(rest, "/");
+    }
+    return !has_climb(rest) ||
+           LOADER_FAIL(loader, node, "use .. only at its start, and no higher than the fixture",
+                       "the target '%s' could leave the fixture", node->text);
+}
+
+static bool load_link(struct loader *loader, const struct node *key, const struct node *value,
+                      void *target)
+{
+    struct pair_list *links = target;
+    struct text_pair link = {0};
+    if (!load_entry_path(loader, key, false, &link.name) ||
+        !load_path(loader, value, &link.value) || !check_target(loader, value, link.name))
+        return false;
+    LIST_PUSH(loader->arena, links, link);
+    return true;
+}
+
+static bool load_root(struct loader *loader, const struct node *key, const struct node *value,
+                      void *target)
+{
+    static const char *const modes[] = {"rw", "ro", NULL};
+    static const char *const reserved[] = {"outside", "home", "tmp"};
+    struct fixture_spec *fixture = target;
+    int mode = 0;
+    if (!load_word(loader, value, "mode", modes, &mode))
+        return false;
+    if (text_equal(key->text, "workspace")) {
+        fixture->roots.items[0].is_read_only = mode == 1;
+        return true;
+    }
+    if (!is_plain_name(key->text))
+        return LOADER_FAIL(loader, key, "use letters, digits, - and _", "'%s' is not a root's name",
+                           key->text);
+    bool is_taken = false;
+    for (size_t i = 0; i < COUNT_OF(reserved); i++)
+        is_taken |= text_equal_any_case(key->text, reserved[i]);
+    LIST_EACH (const struct matrix_root, root, &fixture->roots)
+        is_taken |= text_equal_any_case(key->text, root->name);
+    if (is_taken)
+        return LOADER_FAIL(loader, key, "choose another name",
+                           "the fixture already has a folder '%s'", key->text);
+    if (fixture->roots.count == MOST_ROOTS)
+        return LOADER_FAIL(loader, key, NULL, "more than %d roots", MOST_ROOTS);
+    LIST_PUSH(loader->arena, &fixture->roots,
+              (struct matrix_root){loader_keep(loader, key->text), mode == 1});
+    return true;
+}
+
+static bool load_roots(struct loader *loader, const struct node *node, void *fixture)
+{
+    return load_pairs(loader, node, load_root, fixture);
+}
+
+static bool load_files(struct loader *loader, const struct node *node, void *files)
+{
+    return load_pairs(loader, node, load_file, files);
+}
+
+static bool load_links(struct loader *loader, const struct node *node, void *links)
+{
+    return load_pairs(loader, node, load_link, links);
+}
+
+static bool load_extension(struct loader *loader, const struct node *node, void *target)
+{
+    const char **extension = target;
+    if (!load_text(loader, node, extension))
+        return false;
+    *extension += **extension == '.';
+    return is_plain_name(*extension) || LOADER_FAIL(loader, node, "write it like md",
+                                                    "'%s' is not a file extension", node->text);
+}
+
+#define AT(field) offsetof(struct fixture_spec, field)
+static const struct key fixture_keys[] = {
+    {"extension", load_extension, AT(extension), NULL},
+    {"roots", load_roots, 0, NULL},
+    {"files", load_files, AT(files), NULL},
+    {"links", load_links, AT(links), NULL},
+    {0},
+};
+
+bool load_fixture(struct loader *loader, const struct node *node, void *target)
+{
+    struct matrix *matrix = target;
+    return load_keys(loader, node, fixture_keys, &matrix->fixture);
+}
+
+static bool load_protected_path(struct loader *loader, const struct node *node, void *target)
+{
+    struct text_list *protected = target;
+    const char *path = NULL;
+    if (!load_entry_path(loader, node, true, &path))
+        return false;
+    LIST_PUSH(loader->arena, protected, path);
+    return true;
+}
+
+bool load_protect(struct loader *loader, const struct node *node, void *target)
+{
+    struct matrix *matrix = target;
+    return load_items(loader, node, load_protected_path, &matrix->fixture.protected);
+}
