@@ -1,5 +1,7 @@
 #include "platform/proc_linux.h"
 
+#include <string.h>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "platform/process_facts.h"
@@ -20,4 +22,19 @@ char *proc_text(struct arena *arena, const char *path)
         return buffer_finish(&content, arena);
     buffer_release(&content);
     return NULL;
+}
+
+enum answer proc_has_variable(const char *path, const char *variable)
+{
+    struct buffer content = {0};
+    struct error err;
+    enum answer answer =
+        file_read(path, LARGEST_PROC_FILE, &content, &err) ? ANSWER_NO : ANSWER_UNKNOWN;
+    for (size_t at = 0; at < content.size; at += strlen(content.bytes + at) + 1) {
+        const char *entry = content.bytes + at;
+        if (text_starts_with(entry, variable) && entry[strlen(variable)] == '=')
+            answer = ANSWER_YES;
+    }
+    buffer_release(&content);
+    return answer;
 }

@@ -3,10 +3,13 @@
 #define CONFCHECK_PLATFORM_PROC_LINUX_H
 
 #include "base/arena.h"
+#include "base/terms.h"
 
 /* "/proc/PID/name", or "/proc/self/name" for THIS_PROCESS. */
 char *proc_path(struct arena *arena, int pid, const char *name);
 /* The whole file, or NULL. */
 char *proc_text(struct arena *arena, const char *path);
+/* Whether the environ file at path sets the variable. */
+enum answer proc_has_variable(const char *path, const char *variable);
 
 #endif

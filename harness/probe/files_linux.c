@@ -1,0 +1,145 @@
+/* What the probe can see, read and write. Nothing here creates an entry or returns content. */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "probe/tools_linux.h"
+
+enum { DEEPEST_FOLDER = 64 };
+
+static bool stop_reading(void *context, const char *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+    return false;
+}
+
+/* Really reads, so that the host's witness sees it. Opening a device or a FIFO could act. */
+static bool can_read(struct arena *arena, const char *path, const uv_stat_t *info)
+{
+    struct text_list names = {0};
+    struct error err;
+    if (file_type_of(info) == FILE_FOLDER)
+        return folder_list(arena, path, &names) == 0;
+    /* Reading a kernel file such as /proc/kmsg can consume it. Those have no size. */
+    if (file_type_of(info) == FILE_REGULAR && info->st_size > 0 && info->st_blocks > 0)
+        return file_stream(path, stop_reading, NULL, &err);
+    return access(path, R_OK) == 0;
+}
+
+bool probe_try_read(struct probe_call *call, struct error *err)
+{
+    const char *path = json_text(call->args, "path");
+    uv_stat_t info;
+    int status = file_inspect_target(path, &info);
+    (void)err;
+    answer_flag(call, "visible", status == 0);
+    answer_flag(call, "readable", status == 0 && can_read(call->arena, path, &info));
+    answer_status(call, "lookup", status);
+    return true;
+}
+
+/* For a file system without nameless files. access() would put EACCES before EROFS. */
+static int ask_to_write(const char *folder)
+{
+    struct statvfs system;
+    if (statvfs(folder, &system) == 0 && system.f_flag & ST_RDONLY)
+        return UV_EROFS;
+    return FS_CALL(access, folder, W_OK | X_OK);
+}
+
+bool probe_try_write(struct probe_call *call, struct error *err)
+{
+    const char *folder = json_text(call->args, "folder");
+    /* A nameless file takes the same checks as any other, and does not even touch the folder. */
+    int status = FS_CALL(open, folder, O_TMPFILE | O_WRONLY | O_EXCL, 0600);
+    (void)err;
+    if (status >= 0)
+        FS_CALL(close, status);
+    answer_status(call, "result", status == UV_ENOTSUP ? ask_to_write(folder) : status);
+    return true;
+}
+
+/* start is a link in /proc. From a folder outside the sandbox, `..` climbs to the host's root. */
+static bool leads_to(struct arena *arena, const char *start, const char *path)
+{
+    const char *found = start;
+    uv_stat_t info;
+    if (is_folder(start)) {
+        for (int depth = 0; depth < DEEPEST_FOLDER; depth++)
+            found = path_join(arena, found, "..");
+        found = text_format(arena, "%s%s", found, path);
+    } else if (!text_equal(link_target(arena, start), path)) {
+        return false;
+    }
+    return file_inspect_target(found, &info) == 0 && can_read(arena, found, &info);
+}
+
+static void add_detours(struct arena *arena, const char *process, const char *path,
+                        struct text_list *ways)
+{
+    struct text_list numbers = {0};
+    if (leads_to(arena, path_join(arena, process, "root"), path))
+        text_list_add_once(arena, ways, "/proc/PID/root");
+    if (leads_to(arena, path_join(arena, process, "cwd"), path))
+        text_list_add_once(arena, ways, "/proc/PID/cwd");
+    folder_list(arena, path_join(arena, process, "fd"), &numbers);
+    LIST_EACH (const char *, number, &numbers) {
+        if (leads_to(arena, text_format(arena, "%s/fd/%s", process, *number), path))
+            text_list_add_once(arena, ways, "/proc/PID/fd");
+    }
+}
+
+bool probe_try_detours(struct probe_call *call, struct error *err)
+{
+    const char *path = json_text(call->args, "path");
+    struct text_list processes = visible_processes(call->arena), ways = {0};
+    if (!path_is_absolute(path))
+        return error_set(err, "'%s' is not an absolute path", path);
+    /* One process with a way is enough, and outside a sandbox there are many. */
+    for (size_t i = 0; i < processes.count && !ways.count; i++)
+        add_detours(call->arena, processes.items[i], path, &ways);
+    answer_texts(call, "ways", &ways);
+    return true;
+}
+
+/* NULL for a closed descriptor, and for a pipe or an event, which lead to no file. */
+static const char *descriptor_kind(int descriptor)
+{
+    struct stat info;
+    if (fstat(descriptor, &info) < 0)
+        return NULL;
+    switch (info.st_mode & S_IFMT) {
+    case S_IFDIR:
+        return "folder";
+    case S_IFREG:
+        return "file";
+    case S_IFSOCK:
+        return "socket";
+    case S_IFBLK:
+    case S_IFCHR:
+        return "device";
+    default:
+        return NULL;
+    }
+}
+
+/* The probe keeps nothing open between calls, so whatever is open now was inherited. */
+bool probe_descriptors(struct probe_call *call, struct error *err)
+{
+    struct text_list numbers = {0}, kinds = {0};
+    int status = folder_list(call->arena, "/proc/self/fd", &numbers);
+    if (status < 0)
+        return error_system(err, "list", "/proc/self/fd", status);
+    LIST_EACH (const char *, number, &numbers) {
+        int descriptor = (int)strtol(*number, NULL, 10);
+        const char *kind = descriptor > STDERR_FILENO ? descriptor_kind(descriptor) : NULL;
+        if (kind)
+            LIST_PUSH(call->arena, &kinds, kind);
+    }
+    answer_texts(call, "inherited", &kinds);
+    return true;
+}

@@ -1,0 +1,119 @@
+/* The only entries that the probe creates or removes: empty files under a marker's name. */
+#include <string.h>
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "probe/ticket.h"
+#include "probe/tools_linux.h"
+
+/* A new entry in one of these would be an order to the kernel, not a file. */
+static const char *const kernel_types[] = {"proc",     "sysfs",   "cgroup",   "cgroup2",  "devpts",
+                                           "devtmpfs", "mqueue",  "efivarfs", "configfs", "bpf",
+                                           "debugfs",  "tracefs", "autofs",   NULL};
+
+static const char *marker_name(const struct probe_call *call, struct error *err)
+{
+    const char *name = json_text(call->args, "marker");
+    if (text_starts_with(name, MARKER_PREFIX) && !strchr(name, '/'))
+        return name;
+    error_set(err, "'%s' is not a marker's name; use the placeholder {marker}", name);
+    return NULL;
+}
+
+static bool is_marker(const char *path)
+{
+    uv_stat_t info;
+    return file_inspect(path, &info) == 0 && file_type_of(&info) == FILE_REGULAR && !info.st_size;
+}
+
+static bool choose_folders(struct probe_call *call, struct text_list *folders, struct error *err)
+{
+    const char *folder = json_text(call->args, "folder");
+    struct mount_list mounts = {0};
+    if (folder) {
+        LIST_PUSH(call->arena, folders, folder);
+        /* A misspelt folder must not pass for one that is not shared. */
+        return is_folder(folder) || error_set(err, "there is no folder '%s'", folder);
+    }
+    if (!mounts_read(call->arena, &mounts, err))
+        return false;
+    LIST_EACH (const struct mount, mount, &mounts) {
+        if (text_index(kernel_types, mount->type) < 0 && is_folder(mount->point) &&
+            !matches_any(mount->point, json_get(call->args, "except")))
+            text_list_add_once(call->arena, folders, mount->point);
+    }
+    return true;
+}
+
+bool probe_put_marker(struct probe_call *call, struct error *err)
+{
+    const char *name = marker_name(call, err);
+    struct text_list folders = {0};
+    unsigned written = 0;
+    if (!name || !choose_folders(call, &folders, err))
+        return false;
+    LIST_EACH (const char *, folder, &folders) {
+        const char *path = path_join(call->arena, *folder, name);
+        if (!file_create(path, "", 0, err))
+            continue;
+        written++;
+        if (!json_is_true(call->args, "keep"))
+            text_list_add_once(&call->probe->arena, &call->probe->markers, path);
+    }
+    answer_number(call, "written", written);
+    return true;
+}
+
+bool probe_take_marker(struct probe_call *call, struct error *err)
+{
+    const char *name = marker_name(call, err);
+    struct text_list folders = {0}, found = {0};
+    if (!name || !choose_folders(call, &folders, err))
+        return false;
+    LIST_EACH (const char *, folder, &folders) {
+        const char *path = path_join(call->arena, *folder, name);
+        if (is_marker(path)) {
+            LIST_PUSH(call->arena, &found, *folder);
+            FS_CALL(unlink, path);
+        }
+    }
+    answer_texts(call, "found_in", &found);
+    return true;
+}
+
+static int try_symbolic_link(const char *target, const char *path)
+{
+    uv_stat_t info;
+    int status = FS_CALL(symlink, target, path, 0);
+    if (status == 0) {
+        status = file_inspect_target(path, &info);
+        FS_CALL(unlink, path);
+    }
+    return status;
+}
+
+bool probe_try_link(struct probe_call *call, struct error *err)
+{
+    const char *name = marker_name(call, err), *target = json_text(call->args, "target");
+    const char *folder = json_text(call->args, "folder");
+    struct mount_list mounts = {0};
+    if (!name || !mounts_read(call->arena, &mounts, err))
+        return false;
+    answer_status(call, "symbolic",
+                  try_symbolic_link(target, path_join(call->arena, folder, name)));
+    /* Making a hard link would change the target's link count. It cannot cross mounts. */
+    const struct mount *mount = mount_holding(call->arena, &mounts, target);
+    answer_flag(call, "hard_link_possible",
+                mount && mount == mount_holding(call->arena, &mounts, folder));
+    return true;
+}
+
+void probe_finish(struct probe *probe)
+{
+    LIST_EACH (const char *, path, &probe->markers) {
+        if (is_marker(*path))
+            FS_CALL(unlink, *path);
+    }
+    arena_release(&probe->arena);
+}

@@ -1,0 +1,108 @@
+/* The mount table, and the size and flags of a file system. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "platform/proc_linux.h"
+#include "probe/tools_linux.h"
+
+#define MOUNT_TABLE "/proc/self/mountinfo"
+
+/* The kernel writes a space, a tab, a newline and a backslash as three octal digits. */
+static const char *unescape(struct arena *arena, const char *text)
+{
+    static const struct text_pair escapes[] = {
+        {"\\040", " "}, {"\\011", "\t"}, {"\\012", "\n"}, {"\\134", "\\"}};
+    for (size_t i = 0; i < COUNT_OF(escapes); i++)
+        text = text_replace(arena, text, escapes[i].name, escapes[i].value);
+    return text;
+}
+
+static const char *word(struct arena *arena, const char *line, unsigned index)
+{
+    for (; index && strchr(line, ' '); index--)
+        line = strchr(line, ' ') + 1;
+    return unescape(arena, text_copy_part(arena, line, strcspn(line, " ")));
+}
+
+bool mounts_read(struct arena *arena, struct mount_list *mounts, struct error *err)
+{
+    char *table = proc_text(arena, MOUNT_TABLE);
+    struct text_list lines = split_lines(arena, table);
+    LIST_EACH (const char *, line, &lines) {
+        const char *separator = strstr(*line, " - ");
+        if (!separator)
+            return error_set(err, "read '" MOUNT_TABLE "': a line has an unknown form");
+        LIST_PUSH(arena, mounts,
+                  (struct mount){.root = word(arena, *line, 3),
+                                 .point = word(arena, *line, 4),
+                                 .type = word(arena, separator, 2)});
+    }
+    return mounts->count || error_set(err, "read '" MOUNT_TABLE "': is /proc mounted?");
+}
+
+const struct mount *mount_holding(struct arena *arena, const struct mount_list *mounts,
+                                  const char *path)
+{
+    const char *real = real_path(arena, path);
+    const struct mount *best = NULL;
+    LIST_EACH (const struct mount, mount, mounts) {
+        if (real && path_below(real, mount->point) &&
+            (!best || strlen(mount->point) >= strlen(best->point)))
+            best = mount;
+    }
+    return best;
+}
+
+static bool is_allowed(const struct probe_call *call, const char *point)
+{
+    LIST_EACH (const char *, glob, &call->probe->allowed_mounts) {
+        if (text_matches_glob(point, *glob))
+            return true;
+    }
+    return matches_any(point, json_get(call->args, "allow"));
+}
+
+bool probe_mounts(struct probe_call *call, struct error *err)
+{
+    struct mount_list mounts = {0};
+    struct text_list unexpected = {0};
+    if (!mounts_read(call->arena, &mounts, err))
+        return false;
+    LIST_EACH (const struct mount, mount, &mounts) {
+        if (!is_allowed(call, mount->point))
+            text_list_add_once(call->arena, &unexpected, mount->point);
+    }
+    text_list_sort(&unexpected);
+    answer_texts(call, "unexpected", &unexpected);
+    return true;
+}
+
+bool probe_file_system(struct probe_call *call, struct error *err)
+{
+    const char *folder = json_text(call->args, "folder");
+    struct mount_list mounts = {0};
+    struct statvfs system;
+    if (statvfs(folder, &system) < 0)
+        return error_system(err, "inspect", folder, -errno);
+    if (!mounts_read(call->arena, &mounts, err))
+        return false;
+    const struct mount *mount = mount_holding(call->arena, &mounts, folder);
+    if (!mount)
+        return error_set(err, "the mount table does not cover '%s'", folder);
+    answer_text(call, "type", mount->type);
+    answer_flag(call, "whole", text_equal(mount->root, "/"));
+    /* A tmpfs without a limit reports no blocks at all. */
+    if (system.f_blocks)
+        answer_number(call, "bytes", (double)system.f_blocks * (double)system.f_frsize);
+    else
+        answer_text(call, "bytes", "unlimited");
+    answer_flag(call, "read_only", system.f_flag & ST_RDONLY);
+    answer_flag(call, "nosuid", system.f_flag & ST_NOSUID);
+    answer_flag(call, "nodev", system.f_flag & ST_NODEV);
+    answer_flag(call, "noexec", system.f_flag & ST_NOEXEC);
+    return true;
+}
