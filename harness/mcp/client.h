@@ -13,7 +13,7 @@
 /* Oldest first; ends with NULL. */
 extern const char *const mcp_revisions[];
 
-/* Called on the client's thread, from within its functions. Nothing is kept after a call. */
+/* Called on the client's thread, from within its functions. Any may be NULL. */
 struct mcp_observer {
     void *context;
     /*
@@ -23,10 +23,12 @@ struct mcp_observer {
      * stderr that was written before an answer is handed over before its call returns.
      */
     void (*on_output)(void *context, enum channel channel, const char *bytes, size_t size);
-    /* A protocol slip that the client coped with, in fixed words that quote nothing. */
+    /* A protocol slip that the client coped with, in fixed words that quote nothing. Once each. */
     void (*on_slip)(void *context, const char *description);
     /* The first sign that the process speaks MCP: what came before may be a launcher's. */
     void (*on_first_message)(void *context);
+    /* A process is about to start, and a launcher may speak again. One start may need two. */
+    void (*on_spawn)(void *context);
 };
 
 struct mcp_options {
@@ -71,6 +73,7 @@ void mcp_client_free(struct mcp_client *client);
 bool mcp_start(struct mcp_client *client, struct error *err);
 /* Closes stdin, reads all output to the end, and ends the whole process tree. May be repeated. */
 void mcp_stop(struct mcp_client *client);
+/* True from a start until a stop or a failed request, whenever the process really ended. */
 bool mcp_is_running(const struct mcp_client *client);
 
 /*
@@ -85,13 +88,16 @@ enum mcp_status mcp_request(struct mcp_client *client, struct arena *arena, cons
 cJSON *mcp_list(struct mcp_client *client, struct arena *arena, const char *method,
                 const char *member, struct error *err);
 
-/* What a person would read: the text blocks and contents, or the error's message. Never NULL. */
+/*
+ * What a person would read: the text blocks and contents (failing those, structuredContent as
+ * JSON), or the error's message. Never NULL; may point into the reply.
+ */
 const char *mcp_reply_text(struct arena *arena, const struct mcp_reply *reply);
 
 /* Valid from a successful start until the client is freed. */
 const struct mcp_server_info *mcp_server_info(const struct mcp_client *client);
 int mcp_process_id(const struct mcp_client *client);
-/* The most memory that a process of the server has held, in bytes; 0 when unknown. */
+/* The most memory that a process of the server has held, in bytes, as of the last stop; or 0. */
 uint64_t mcp_peak_memory(const struct mcp_client *client);
 
 /* Call once no client is left: ends any process that left its tree, such as a daemon. */
