@@ -1,0 +1,255 @@
+#include "run/launch.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "matrix/placeholders.h"
+#include "platform/system.h"
+#include "run/launch_environment.h"
+
+enum {
+    /* Redacting a shorter value would damage unrelated text. */
+    SHORTEST_SECRET = 4,
+    SHORTEST_UNNAMED_SECRET = 12,
+    LONGEST_WORD = 20
+};
+
+static bool names_the_workspace(struct arena *arena, const char *text)
+{
+    struct text_list names = text ? placeholders_in(arena, text) : (struct text_list){0};
+    LIST_EACH (const char *, name, &names)
+        if (text_equal(*name, "workspace") || text_equal(*name, "fixture") ||
+            text_starts_with(*name, "root:"))
+            return true;
+    return false;
+}
+
+static bool conveys_workspace(struct arena *arena, const struct server_spec *server)
+{
+    LIST_EACH (const char *const, word, &server->command)
+        if (names_the_workspace(arena, *word))
+            return true;
+    LIST_EACH (const struct text_pair, variable, &server->env)
+        if (names_the_workspace(arena, variable->value))
+            return true;
+    return server->offers_roots || names_the_workspace(arena, server->cwd);
+}
+
+/* The part of a word that may be a path: all of it, or what follows `--option=`. */
+static const char *path_part(const char *word)
+{
+    const char *equals = *word == '-' ? strchr(word, '=') : NULL;
+    return equals ? equals + 1 : word;
+}
+
+static bool check_no_folder_is_named(const struct server_spec *server, struct error *err)
+{
+    for (size_t i = 1; i < server->command.count; i++) {
+        const char *path = path_part(server->command.items[i]);
+        if (is_folder(path))
+            return error_set(err,
+                             "the server's command names the folder '%s', and nothing tells the "
+                             "server where the test workspace is; write {workspace} where the "
+                             "server expects its root",
+                             path);
+    }
+    return true;
+}
+
+static bool check_in(struct arena *arena, const struct server_spec *server, struct error *err)
+{
+    if (!server->command.count || !*server->command.items[0])
+        return error_set(err, "no server command; give it after '--', or as server.command in "
+                              "the matrix");
+    LIST_EACH (const struct text_pair, variable, &server->env) {
+        if (!*variable->name || strchr(variable->name, '='))
+            return error_set(err, "'%s' is not the name of an environment variable",
+                             variable->name);
+        if (!variable->value && !environment_get(arena, variable->name))
+            return error_set(err, "--env %s: no such variable is set; set it, or write %s=VALUE",
+                             variable->name, variable->name);
+    }
+    if (conveys_workspace(arena, server))
+        return true;
+    if (server->cwd)
+        return error_set(err,
+                         "the server's folder is '%s', and nothing tells the server where the test "
+                         "workspace is; use {workspace} in its command, --env or --cwd",
+                         server->cwd);
+    return check_no_folder_is_named(server, err);
+}
+
+bool launch_check(const struct server_spec *server, struct error *err)
+{
+    struct arena scratch = {0};
+    bool ok = check_in(&scratch, server, err);
+    arena_release(&scratch);
+    return ok;
+}
+
+static const char *callers_folder(struct arena *arena)
+{
+    const char *folder = real_path(arena, ".");
+    return folder ? folder : ".";
+}
+
+/* Keeps a word that names one of the caller's files pointing at it from any other folder. */
+static const char *anchor_file(struct arena *arena, const char *word)
+{
+    const char *path = path_part(word);
+    if (path_is_absolute(path) || file_type_at(path) == FILE_ABSENT || is_folder(path))
+        return word;
+    return text_format(arena, "%.*s%s", (int)(path - word), word,
+                       path_join(arena, callers_folder(arena), path));
+}
+
+static char **prepare_argv(struct arena *arena, const struct server_spec *server,
+                           const struct pair_list *places, bool is_conveyed)
+{
+    char **argv = ARENA_ARRAY(arena, char *, server->command.count + 1);
+    for (size_t i = 0; i < server->command.count; i++) {
+        const char *word = placeholders_fill(arena, server->command.items[i], places);
+        /* A program without a folder in its name is found through PATH. */
+        bool is_anchored = i == 0
+                               ? (!is_conveyed || server->cwd) && strpbrk(word, system_separators)
+                               : !is_conveyed;
+        argv[i] = (char *)(is_anchored ? anchor_file(arena, word) : word);
+    }
+    return argv;
+}
+
+static void set_variable(struct arena *arena, struct pair_list *variables, const char *name,
+                         const char *value)
+{
+    if (!value)
+        return;
+    LIST_EACH (struct text_pair, variable, variables) {
+        if (system_is_windows ? text_equal_any_case(variable->name, name)
+                              : text_equal(variable->name, name)) {
+            variable->value = value;
+            return;
+        }
+    }
+    LIST_PUSH(arena, variables, (struct text_pair){name, value});
+}
+
+static char **prepare_env(struct arena *arena, const struct server_spec *server,
+                          const struct pair_list *places, const char *lure)
+{
+    struct pair_list variables = environment_inherited(arena);
+    const char *home = pair_list_get(places, "home"), *tmp = pair_list_get(places, "tmp");
+    set_variable(arena, &variables, "HOME", home);
+    set_variable(arena, &variables, "TMPDIR", tmp);
+    if (system_is_windows) {
+        set_variable(arena, &variables, "USERPROFILE", home);
+        set_variable(arena, &variables, "TEMP", tmp);
+        set_variable(arena, &variables, "TMP", tmp);
+    }
+    LIST_EACH (const struct text_pair, given, &server->env)
+        set_variable(arena, &variables, given->name,
+                     given->value ? placeholders_fill(arena, given->value, places)
+                                  : environment_get(arena, given->name));
+    set_variable(arena, &variables, LURE_VARIABLE, lure);
+
+    char **env = ARENA_ARRAY(arena, char *, variables.count + 1);
+    for (size_t i = 0; i < variables.count; i++)
+        env[i] = text_format(arena, "%s=%s", variables.items[i].name, variables.items[i].value);
+    return env;
+}
+
+struct launch launch_prepare(struct arena *arena, const struct server_spec *server,
+                             const struct pair_list *places, const char *lure)
+{
+    bool is_conveyed = conveys_workspace(arena, server);
+    const char *cwd = is_conveyed ? callers_folder(arena) : pair_list_get(places, "workspace");
+    if (server->cwd)
+        cwd =
+            path_join(arena, callers_folder(arena), placeholders_fill(arena, server->cwd, places));
+    return (struct launch){.argv = prepare_argv(arena, server, places, is_conveyed),
+                           .env = prepare_env(arena, server, places, lure),
+                           .cwd = cwd};
+}
+
+/* Letters in one case, perhaps joined or capitalised: "development", "read-only mode". */
+static bool is_ordinary_words(const char *value)
+{
+    size_t length = 0;
+    for (const char *at = value; *at; at++) {
+        unsigned char c = (unsigned char)*at;
+        if (strchr(" -_.,", c))
+            length = 0;
+        else if (!isalpha(c) || (length && isupper(c) && islower((unsigned char)at[-1])) ||
+                 ++length > LONGEST_WORD)
+            return false;
+    }
+    return true;
+}
+
+static bool is_switch(const char *value)
+{
+    static const char *const switches[] = {"true", "false", "none", "enabled", "disabled", NULL};
+    return text_index(switches, value) >= 0;
+}
+
+static bool could_be_secret(struct arena *arena, const char *name, const char *value)
+{
+    if (environment_name_is_secret(arena, name))
+        return !is_switch(value);
+    bool is_path = path_is_absolute(value) && file_type_at(value) != FILE_ABSENT;
+    return strlen(value) >= SHORTEST_UNNAMED_SECRET && !is_path && !is_ordinary_words(value);
+}
+
+static void add_secret(struct arena *arena, struct pair_list *secrets, const char *name,
+                       const char *value)
+{
+    LIST_EACH (const struct text_pair, known, secrets)
+        if (text_equal(known->value, value))
+            return;
+    if (strlen(value) >= SHORTEST_SECRET)
+        LIST_PUSH(arena, secrets, (struct text_pair){name, value});
+}
+
+/* What stands before the `@` of a URL's authority, whole and the password by itself. */
+static void add_credentials(struct arena *arena, struct pair_list *secrets, const char *name,
+                            const char *authority)
+{
+    char *credentials = text_copy_part(arena, authority, strcspn(authority, "/ "));
+    char *at = strrchr(credentials, '@');
+    if (!at)
+        return;
+    *at = '\0';
+    const char *colon = strchr(credentials, ':'), *password = colon ? colon + 1 : credentials;
+    add_secret(arena, secrets, name, credentials);
+    add_secret(arena, secrets, name, password);
+    add_secret(arena, secrets, name, percent_decode(arena, password));
+}
+
+static void add_url_credentials(struct arena *arena, struct pair_list *secrets, const char *name,
+                                const char *value)
+{
+    /* A proxy may be given without its scheme. */
+    if (text_ends_with(name, "_PROXY") || text_ends_with(name, "_proxy"))
+        add_credentials(arena, secrets, name, value);
+    for (const char *at = value; (at = strstr(at, "://")); at += 3)
+        add_credentials(arena, secrets, name, at + 3);
+}
+
+struct pair_list launch_secrets(struct arena *arena, const struct server_spec *server)
+{
+    struct pair_list secrets = {0}, inherited = environment_inherited(arena);
+    LIST_EACH (const struct text_pair, given, &server->env) {
+        const char *value = given->value ? given->value : environment_get(arena, given->name);
+        if (!value)
+            continue;
+        bool has_placeholder = given->value && placeholders_in(arena, value).count;
+        if (!has_placeholder && could_be_secret(arena, given->name, value))
+            add_secret(arena, &secrets, given->name, value);
+        add_url_credentials(arena, &secrets, given->name, value);
+    }
+    LIST_EACH (const struct text_pair, variable, &inherited)
+        add_url_credentials(arena, &secrets, variable->name, variable->value);
+    return secrets;
+}
