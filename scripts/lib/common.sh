@@ -1,14 +1,20 @@
 # shellcheck shell=bash
 # Shared by the scripts in scripts/ and .ci/. Sourcing it moves to the top of the checkout.
+#
+#   CONFCHECK_BUILD   the build folder, relative to the checkout (build)
+#   CONFCHECK_CACHE   where scripts/fetch installs (.cache)
+#   CMAKE_ARGS        further options for CMake
 
+CALLER_DIR=$PWD
 # A relative CONFCHECK_CACHE is relative to the caller's folder.
 case ${CONFCHECK_CACHE:-/} in
 /*) ;;
-*) CONFCHECK_CACHE=$PWD/$CONFCHECK_CACHE ;;
+*) CONFCHECK_CACHE=$CALLER_DIR/$CONFCHECK_CACHE ;;
 esac
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit 2
 export CONFCHECK_CACHE=${CONFCHECK_CACHE:-$PWD/.cache}
 
+BUILD=${CONFCHECK_BUILD:-build}
 JOBS=$(getconf _NPROCESSORS_ONLN)
 BUILD_PACKAGES=(gcc libc6-dev make cmake libcjson-dev libyaml-dev libssl-dev libuv1-dev libpcre2-dev)
 
@@ -57,26 +63,31 @@ quietly() {
     return $status
 }
 
-# configure FOLDER [CMAKE OPTION...]
+# Configures $BUILD with the given options and those in $CMAKE_ARGS.
 configure() {
-    quietly cmake -S . -B "$@"
+    local options
+
+    read -ra options <<<"${CMAKE_ARGS:-}"
+    need_packages "${BUILD_PACKAGES[@]}"
+    quietly cmake -S . -B "$BUILD" "$@" "${options[@]}"
 }
 
-# Configures FOLDER without the tests, and so without cmocka, unless it is configured already.
+configure_with_tests() {
+    need_packages libcmocka-dev python3
+    configure -DBUILD_TESTING=ON
+}
+
+# Leaves the tests, and so cmocka and Python, out of a folder that does not have them already.
 configure_program() {
-    need_packages "${BUILD_PACKAGES[@]}"
-    if [ -f "$1/CMakeCache.txt" ]; then
-        configure "$1"
+    if [ -f "$BUILD/CMakeCache.txt" ]; then
+        configure
     else
-        configure "$1" -DBUILD_TESTING=OFF
+        configure -DBUILD_TESTING=OFF
     fi
 }
 
-# compile FOLDER [TARGET...]
+# compile TARGET...
 compile() {
-    local folder=$1
-
-    shift
-    say "Building in $folder/"
-    quietly cmake --build "$folder" --parallel "$JOBS" ${1:+--target} "$@"
+    say "Building in $BUILD/"
+    quietly cmake --build "$BUILD" --parallel "$JOBS" --target "$@"
 }
