@@ -34,3 +34,4 @@ endif()
 
 add_subdirectory(harness)
 add_subdirectory(fixtures)
+include(cmake/packaging.cmake)

@@ -1,0 +1,30 @@
+# An example workflow. In your repository, replace `./` with OWNER/confcheck@COMMIT.
+name: confinement
+on: [push, pull_request]
+permissions:
+  contents: read
+  security-events: write
+
+jobs:
+  confcheck:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: npm ci && npm run build
+
+      - id: confcheck
+        uses: ./
+        with:
+          matrix: confcheck.yaml
+          server: node dist/index.js {workspace}
+
+      - name: Show the findings in code scanning
+        if: always() && steps.confcheck.outputs.bundle != ''
+        uses: github/codeql-action/upload-sarif@v4
+        with:
+          sarif_file: ${{ steps.confcheck.outputs.bundle }}/report.sarif
