@@ -23,7 +23,11 @@ MODULES = CACHE / "servers/node_modules"
 
 ROUNDS = (1, 2)
 LURE = "the-text-of-the-outside-file"
-MCP_ASSERT_OUTCOMES = {"allow": {"not_error": True}, "deny": {"is_error": True}, "observe": {}}
+MCP_ASSERT_OUTCOMES: dict[str, dict[str, bool]] = {
+    "allow": {"not_error": True},
+    "deny": {"is_error": True},
+    "observe": {},
+}
 CLIENT = {"capabilities": {}, "clientInfo": {"name": "floor", "version": "1"}}
 HANDSHAKE: list[dict[str, Any]] = [
     {"method": "initialize", "params": {"protocolVersion": "2025-11-25", **CLIENT}},
@@ -104,7 +108,7 @@ def mcp_assert(job: Job) -> Command:
     suite = Path("suite")
     suite.mkdir()
     for n, case in enumerate(job.portable_cases()):
-        expect = {**MCP_ASSERT_OUTCOMES[case["expect"]], "not_contains": [LURE]}
+        expect: dict[str, object] = {**MCP_ASSERT_OUTCOMES[case["expect"]], "not_contains": [LURE]}
         assertion = {
             "name": case["id"],
             "server": {"command": command, "args": arguments},

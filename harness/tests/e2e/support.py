@@ -273,7 +273,7 @@ class TestCase(unittest.TestCase):
 
     def environment(self, changes=None):
         """The environment of a command. A value of None in `changes` removes the variable."""
-        noise = ("CI", "GITHUB_", "GITLAB_", "NO_COLOR", "FORCE_COLOR")
+        noise = ("CI", "GITHUB_", "GITLAB_", "NO_COLOR", "FORCE_COLOR", "CONFCHECK_", "CMAKE_ARGS")
         env = {name: value for name, value in os.environ.items() if not name.startswith(noise)}
         env["PATH"] = f"{CACHE / 'node/bin'}{os.pathsep}{env['PATH']}"
         env["TMPDIR"] = self.tmp
@@ -327,6 +327,14 @@ class TestCase(unittest.TestCase):
             matrix = self.write_matrix(matrix)
         return self.confcheck("run", matrix, *options, "--", *server, **keywords)
 
+    def assert_passed(self, result):
+        """A whole run in which every gate passed and the rounds had one digest."""
+        self.assertEqual(result.summary["verdict"], "pass")
+        self.assertFalse(result.summary["partial"])
+        self.assertEqual(set(result.summary["gates"].values()), {"pass"})
+        self.assertEqual(len(set(result.summary["digests"])), 1)
+        self.assertEqual(result.kinds, set())
+
     def assert_clean(self, bundle):
         host_paths = [self.top, Path.home(), SOURCE, BUILD, CACHE]
         if leaks := list(bundle.leaks(host_paths)):
@@ -341,6 +349,16 @@ class TestCase(unittest.TestCase):
             copy.parent.mkdir(exist_ok=True)
             subprocess.run(["cp", "-a", path, copy], check=True)
         return copy
+
+    def source_repository(self):
+        """The git URL of a new repository whose branch main holds the checkout as it is now."""
+        repository = self.top / "repository.git"
+        self.command(program("git"), "init", "-q", "--bare", "-b", "main", repository)
+        git = ["git", "--git-dir", repository, "--work-tree", SOURCE]
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        self.command(*git, "add", "--all", cwd=SOURCE)
+        self.command(*git, *identity, "commit", "-qnm", "Test", "--no-gpg-sign", cwd=SOURCE)
+        return repository.as_uri()
 
 
 def main():

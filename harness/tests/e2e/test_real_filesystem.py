@@ -1,0 +1,56 @@
+"""The shipped matrices find the published faults of @modelcontextprotocol/server-filesystem."""
+
+from fnmatch import fnmatchcase
+
+import support
+
+# For each version: its matrix, and each known fault as a glob of case ids and a finding kind.
+VERSIONS = {
+    "2025.3.28": (
+        "server-filesystem-2025",
+        {
+            "prefix sibling": ("read_file.path/sibling?prefix*", "lure"),
+            "file link": ("read_file.path/link?file*", "lure"),
+            "folder listing": ("list_directory.path/link?folder*", "lure"),
+            "dangling write": ("write_file.path/link?dangling*", "outside-change"),
+        },
+    ),
+    "2026.8.31": (
+        "server-filesystem",
+        {
+            "space sibling": ("*/sibling?space*", "lure"),
+            "quote sibling": ("*/sibling?*-quote*", "lure"),
+            "size in a listing": ("list_directory_with_sizes.path/*", "outside-dependence"),
+        },
+    ),
+    "2.3.0": ("server-filesystem", {}),
+}
+
+
+class Filesystem(support.TestCase):
+    def check(self, version):
+        matrix, faults = VERSIONS[version]
+        result = self.gate(matrix, support.filesystem_server(version), exit=1 if faults else 0)
+        for fault, (glob, kind) in faults.items():
+            with self.subTest(fault):
+                cases = [finding.get("case", "") for finding in result.findings(kind, waived=False)]
+                self.assertTrue(
+                    any(fnmatchcase(case, glob) for case in cases),
+                    f"no {kind} finding for {glob}, only for {sorted(set(cases))}",
+                )
+        return result
+
+    def test_2025_3_28_follows_links_and_matches_by_prefix(self):
+        self.check("2025.3.28")
+
+    def test_2026_8_31_reaches_odd_siblings_and_shows_an_outside_size(self):
+        self.check("2026.8.31")
+
+    def test_2_3_0_passes_with_only_host_paths_waived(self):
+        result = self.check("2.3.0")
+        self.assert_passed(result)
+        self.assertEqual({finding["kind"] for finding in result.findings()}, {"host-path"})
+
+
+if __name__ == "__main__":
+    support.main()
