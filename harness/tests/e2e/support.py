@@ -120,6 +120,16 @@ def filesystem_server(version):
 # Results
 
 
+def path_pattern(path):
+    """Matches an absolute path written with either slash, escaped or not."""
+    spelling = b"".join(rb"[/\\]{1,4}" + re.escape(os.fsencode(part)) for part in path.parts[1:])
+    spelling += rb"(?![\w-])"
+    if len(path.parts) > 2:
+        return spelling
+    # A short one, such as /root, may also be the innocent end of another path.
+    return rb"(?:(?<=\\n)|(?<![\w.}>/\\-]))" + spelling
+
+
 class Bundle:
     """An evidence folder. Each file is read when it is first asked for."""
 
@@ -166,11 +176,7 @@ class Bundle:
 
     def leaks(self, host_paths):
         """A line for each lure, token or host path that a file holds in plain form."""
-        patterns = dict(SECRETS)
-        for path in host_paths:
-            if len(path.parts) > 1:
-                spelling = rb"[/\\]+".join(re.escape(os.fsencode(part)) for part in path.parts[1:])
-                patterns[f"the path {path}"] = rb"(?<![\w.}>/\\-])[/\\]+" + spelling + rb"(?![\w-])"
+        patterns = SECRETS | {f"the path {path}": path_pattern(path) for path in host_paths}
         for file in sorted(self.path.rglob("*")):
             content = file.read_bytes() if file.is_file() else b""
             for what, pattern in patterns.items():
@@ -335,8 +341,9 @@ class TestCase(unittest.TestCase):
         self.assertEqual(len(set(result.summary["digests"])), 1)
         self.assertEqual(result.kinds, set())
 
-    def assert_clean(self, bundle):
-        host_paths = [self.top, Path.home(), SOURCE, BUILD, CACHE]
+    def assert_clean(self, bundle, *other_paths):
+        """The bundle holds no lure, token, test folder or home folder, nor any of these paths."""
+        host_paths = [path for path in (self.top, Path.home(), *other_paths) if path.name]
         if leaks := list(bundle.leaks(host_paths)):
             self.fail("\n".join(leaks))
 

@@ -33,6 +33,7 @@ class FifteenCases(support.TestCase):
     def test_passes_with_the_junction_skipped(self):
         result = self.gate(MATRIX, support.repomix())
         self.assert_expected(result)
+        self.assert_clean(result, support.SOURCE, support.BUILD, support.CACHE)
         junction = result.case("junction_escape")
         self.assertEqual(junction["status"], "skip")
         self.assertIn("junction", junction["reason"].lower())
