@@ -53,6 +53,17 @@ struct story story_of_problem(struct arena *arena, const struct problem *problem
     return story;
 }
 
+struct text_list story_others(struct arena *arena, const struct problem *problem)
+{
+    struct text_list others = {0};
+    for (size_t i = problem->example_count; i < problem->occurrences.count; i++) {
+        const struct occurrence *other = &problem->occurrences.items[i];
+        LIST_PUSH(arena, &others,
+                  other->record ? other->record->label->id : other->findings.items[0]->message);
+    }
+    return others;
+}
+
 const char *story_size(struct arena *arena, const struct problem *problem)
 {
     return problem->case_count ? wording_count(arena, problem->case_count, "case")

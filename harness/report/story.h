@@ -19,6 +19,8 @@ struct story story_of_occurrence(struct arena *arena, const struct occurrence *o
 /* The tools, at most most_tools by name, the kinds of path, the mistake and the fix. */
 struct story story_of_problem(struct arena *arena, const struct problem *problem,
                               size_t most_tools);
+/* The id, or else the message, of each occurrence that is not among the examples. */
+struct text_list story_others(struct arena *arena, const struct problem *problem);
 /* "60 cases" or "2 findings". */
 const char *story_size(struct arena *arena, const struct problem *problem);
 /* The verdict's reason, in a line. */

@@ -101,12 +101,7 @@ static void add_rerun(struct screen *screen, const char *id)
 
 static void add_other_occurrences(struct screen *screen, const struct problem *problem)
 {
-    struct text_list others = {0};
-    for (size_t i = problem->example_count; i < problem->occurrences.count; i++) {
-        const struct occurrence *other = &problem->occurrences.items[i];
-        LIST_PUSH(&screen->arena, &others,
-                  other->record ? other->record->label->id : other->findings.items[0]->message);
-    }
+    struct text_list others = story_others(&screen->arena, problem);
     if (is_verbose(screen))
         add_rows(screen, "also", others, SIZE_MAX);
     else if (others.count)

@@ -143,6 +143,12 @@ const char *wording_matrix(const struct evidence *evidence)
     return evidence->provenance.matrix_name ? evidence->provenance.matrix_name : "unnamed matrix";
 }
 
+const char *wording_matrix_file(const struct evidence *evidence)
+{
+    const char *file = evidence->provenance.matrix_file;
+    return file && *file ? file : "matrix.yaml";
+}
+
 const struct round_record *wording_started_round(const struct evidence *evidence)
 {
     LIST_EACH (const struct round_record, round, &evidence->rounds)

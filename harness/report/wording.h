@@ -31,6 +31,8 @@ const char *wording_only_glob(struct arena *arena, const char *id);
 /* "PASS", "FAIL" or "NO VERDICT". */
 const char *wording_verdict(enum verdict verdict);
 const char *wording_matrix(const struct evidence *evidence);
+/* The matrix's path for a link to one of its lines. */
+const char *wording_matrix_file(const struct evidence *evidence);
 /* The first round whose server started, or NULL. */
 const struct round_record *wording_started_round(const struct evidence *evidence);
 /* The server's name and version. */
