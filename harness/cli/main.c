@@ -3,8 +3,6 @@
 #include "cli/help.h"
 #include "platform/system.h"
 
-const struct command *const all_commands[] = {COMMANDS NULL};
-
 static const struct command *find_command(struct arena *arena, const char *name, struct error *err)
 {
     struct text_list names = {0};

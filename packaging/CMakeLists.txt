@@ -1,0 +1,28 @@
+install(FILES ${PROJECT_SOURCE_DIR}/schemas/matrix.schema.json
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/confcheck)
+
+# The man page and the completions come from the command tables, through a program that must run
+# on the build machine.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+add_executable(write-manual manual/main.c manual/man.c manual/completions.c)
+set_target_properties(write-manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(write-manual PRIVATE harness)
+
+add_custom_command(OUTPUT confcheck.1 confcheck.bash _confcheck
+  COMMAND write-manual man > confcheck.1
+  COMMAND write-manual bash > confcheck.bash
+  COMMAND write-manual zsh > _confcheck
+  DEPENDS write-manual)
+add_custom_target(manual ALL DEPENDS confcheck.1 confcheck.bash _confcheck)
+
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/confcheck.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/confcheck.bash
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME confcheck)
+
+# Debian's zsh looks here under /usr, and in site-functions under /usr/local.
+set(CONFCHECK_ZSH_DIR ${CMAKE_INSTALL_DATADIR}/zsh/site-functions CACHE STRING
+  "Where zsh's completion goes (share/zsh/vendor-completions in a Debian package)")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_confcheck DESTINATION ${CONFCHECK_ZSH_DIR})
