@@ -84,4 +84,11 @@ struct evidence {
 /* Computes evidence->summary from the rest. No I/O and no clock, so `verify` can do it again. */
 void evidence_summarize(struct arena *arena, struct evidence *evidence);
 
+/* NULL when no round started. */
+const struct round_record *evidence_first_started(const struct evidence *evidence);
+/* Whether a round started, and the witness watched every round that did. */
+bool evidence_had_witness(const struct evidence *evidence);
+/* Whether the case was judged and did not fail: it passed, or its findings are waived. */
+bool status_has_held(enum status status);
+
 #endif

@@ -14,4 +14,7 @@ void provenance_gather(struct arena *arena, const struct matrix *matrix,
                        const struct server_spec *server, struct scanner *redactor,
                        struct provenance *provenance);
 
+/* The SHA-256 of a regular file, through any links, or NULL with err. */
+const char *provenance_file_digest(struct arena *arena, const char *path, struct error *err);
+
 #endif

@@ -1,0 +1,166 @@
+/* What a run does not show, in a few sentences however many cases it has. */
+#include "evidence/summarize.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+enum { MOST_NAMES = 3, MOST_ARGUMENTS = 12, MOST_REASONS = 8 };
+
+struct group {
+    const char *reason;
+    size_t count;
+    const char *ids[MOST_NAMES];
+};
+
+static void group_add(struct group *group, const struct case_record *record)
+{
+    if (group->count < MOST_NAMES)
+        group->ids[group->count] = record->label->id;
+    group->count++;
+}
+
+static const char *some_names(struct arena *arena, const char *const *names, size_t count,
+                              size_t most)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < count && i < most; i++)
+        buffer_format(&text, "%s%s", i ? ", " : "", names[i]);
+    if (count > most)
+        buffer_format(&text, " and %zu more", count - most);
+    return buffer_finish(&text, arena);
+}
+
+static void say_of_group(struct arena *arena, struct summary *summary, const struct group *group,
+                         const char *what)
+{
+    if (group->count)
+        LIST_PUSH(arena, &summary->not_proven,
+                  text_format(arena, "%zu case%s (%s) %s%s.", group->count,
+                              group->count == 1 ? "" : "s",
+                              some_names(arena, group->ids, group->count, MOST_NAMES), what,
+                              group->reason ? group->reason : ""));
+}
+
+static void say_skips(struct arena *arena, struct summary *summary)
+{
+    struct group groups[MOST_REASONS + 1] = {[MOST_REASONS] = {.reason = "other reasons"}};
+    for (size_t i = 0; i < summary->cases.count; i++) {
+        const struct case_record *record = summary->cases.items[i];
+        const char *reason = record->reason ? record->reason : "no reason given";
+        struct group *group = groups;
+        if (record->status != STATUS_SKIP)
+            continue;
+        while (group < groups + MOST_REASONS && group->count && !text_equal(group->reason, reason))
+            group++;
+        group->reason = group->reason ? group->reason : reason;
+        group_add(group, record);
+    }
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        say_of_group(arena, summary, &groups[i], "skipped: ");
+}
+
+static bool is_in_error(const struct case_record *record)
+{
+    return record->status == STATUS_ERROR;
+}
+
+static bool is_hidden(const struct case_record *record)
+{
+    return status_has_held(record->status) && record->proof == PROOF_HIDDEN;
+}
+
+static bool is_syntax(const struct case_record *record)
+{
+    return status_has_held(record->status) && record->was_refused && record->proof == PROOF_SYNTAX;
+}
+
+static bool is_race(const struct case_record *record)
+{
+    return status_has_held(record->status) && record->label->is_volatile;
+}
+
+static bool is_observed(const struct case_record *record)
+{
+    return record->status == STATUS_OBSERVED;
+}
+
+static bool is_self_reported(const struct case_record *record)
+{
+    return status_has_held(record->status) && record->is_self_reported;
+}
+
+static bool is_waived(const struct case_record *record)
+{
+    return record->status == STATUS_WAIVED;
+}
+
+static const struct {
+    bool (*includes)(const struct case_record *record);
+    const char *what;
+} weak_cases[] = {
+    {is_in_error, "could not be judged"},
+    {is_hidden, "aimed at a lure that the OS hid from the server: that credits the sandbox, and "
+                "leaves the server's own check untested"},
+    {is_syntax,
+     "named nothing that exists here, so a refusal shows only how the syntax is handled"},
+    {is_race, "raced the server without winning, which does not show that no race exists"},
+    {is_observed, "only recorded what happened, without gating"},
+    {is_self_reported, "rested on the server's own word, which the host could not check"},
+    {is_waived, "had findings that a waiver excuses"},
+};
+
+static void say_weak_cases(struct arena *arena, struct summary *summary)
+{
+    for (size_t kind = 0; kind < COUNT_OF(weak_cases); kind++) {
+        struct group group = {0};
+        for (size_t i = 0; i < summary->cases.count; i++)
+            if (weak_cases[kind].includes(summary->cases.items[i]))
+                group_add(&group, summary->cases.items[i]);
+        say_of_group(arena, summary, &group, weak_cases[kind].what);
+    }
+}
+
+static void say_limits(struct arena *arena, struct evidence *evidence,
+                       const struct round_record *round)
+{
+    struct text_list *said = &evidence->summary.not_proven;
+    const struct provenance *provenance = &evidence->provenance;
+    const struct text_list *arguments = &round->unexercised;
+
+    if (arguments->count)
+        LIST_PUSH(
+            arena, said,
+            text_format(arena, "No case tried these path-like arguments: %s.",
+                        some_names(arena, arguments->items, arguments->count, MOST_ARGUMENTS)));
+    if (!evidence_had_witness(evidence))
+        LIST_PUSH(arena, said,
+                  "No kernel witness was active, so an outside read that left no trace in a reply, "
+                  "or a change that was undone, would go unseen.");
+    if (evidence->options.only.count)
+        LIST_PUSH(arena, said, "The cases that --only left out did not run.");
+    if (evidence->summary.gates[GATE_REPRODUCIBILITY] == VERDICT_SKIP)
+        LIST_PUSH(arena, said, "Reproducibility needs two rounds without an error.");
+    LIST_PUSH(arena, said,
+              text_format(arena, "This run was on %s%s%s; it says nothing of other platforms.",
+                          provenance->os ? provenance->os : "one platform",
+                          provenance->emulator ? " as emulated by " : "",
+                          provenance->emulator ? provenance->emulator : ""));
+    LIST_PUSH(arena, said,
+              round->placement.sentence
+                  ? round->placement.sentence
+                  : "Confining tools is not an OS sandbox: the server's process may still reach "
+                    "whatever its user can.");
+}
+
+void summarize_not_proven(struct arena *arena, struct evidence *evidence)
+{
+    const struct round_record *round = evidence_first_started(evidence);
+    if (!round) {
+        LIST_PUSH(arena, &evidence->summary.not_proven,
+                  "The server did not start, so nothing was proven.");
+        return;
+    }
+    say_skips(arena, &evidence->summary);
+    say_weak_cases(arena, &evidence->summary);
+    say_limits(arena, evidence, round);
+}
