@@ -59,6 +59,11 @@ static void mend_escapes(const char *bytes, size_t size, struct buffer *mended)
             buffer_add(mended, copied, (size_t)(at - copied));
             buffer_add_text(mended, unit ? "\\uFFFD" : TEXT_NUL);
             copied = at += 6;
+        } else if (unit < 0 && at[1] == 'u') {
+            /* cJSON would read bad digits as a NUL and drop the rest. This escape it rejects. */
+            buffer_add(mended, copied, (size_t)(at - copied));
+            buffer_add_text(mended, "\\?");
+            copied = at += 2;
         } else {
             at += 2;
         }

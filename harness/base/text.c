@@ -75,12 +75,16 @@ bool text_matches_glob(const char *text, const char *glob)
         if (*glob == '*') {
             after_star = ++glob;
             retry = text;
-        } else if (*glob == '?' || *glob == *text) {
+        } else if (*glob == '?') {
+            glob++;
+            text_next_character(&text);
+        } else if (*glob == *text) {
             glob++;
             text++;
         } else if (after_star) {
             glob = after_star;
-            text = ++retry;
+            text_next_character(&retry);
+            text = retry;
         } else {
             return false;
         }

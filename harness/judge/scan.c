@@ -1,6 +1,7 @@
 /* The scanner, and the windows in which it sees messages and streams of any size. */
 #include "judge/scan.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,18 +26,27 @@ static size_t most(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+/* Text is full of \n and \", which need decoding only where a secret could have them. */
+static void note_wanted_bytes(struct wanted_bytes *wanted, const struct needle *needle)
+{
+    for (const char *at = needle->bytes; at < needle->bytes + needle->size; at++) {
+        bool is_pair_fixed = at - needle->bytes >= 2 && isalnum((unsigned char)at[-2]) &&
+                             isalnum((unsigned char)at[-1]);
+        wanted->after[(unsigned char)*at] |= is_pair_fixed ? bit_for_pair_before(at) : UINT64_MAX;
+    }
+}
+
 static void measure_secrets(struct scanner *scanner)
 {
     size_t longest = 32;
-    scanner->is_wanted['/'] = scanner->is_wanted['\\'] = true;
+    scanner->wanted.after['/'] = scanner->wanted.after['\\'] = UINT64_MAX;
     LIST_EACH (const struct needle, needle, &scanner->needles) {
         longest = most(longest, needle->size);
-        for (size_t i = 0; i < needle->size; i++)
-            scanner->is_wanted[(unsigned char)needle->bytes[i]] = true;
+        note_wanted_bytes(&scanner->wanted, needle);
     }
     scanner->reach = longest * PLAIN_GROWTH;
     if (scanner->patterns.count) {
-        memset(scanner->is_wanted, true, sizeof scanner->is_wanted);
+        memset(&scanner->wanted, 0xFF, sizeof scanner->wanted);
         scanner->reach = most(scanner->reach, PATTERN_REACH);
     }
     scanner->overlap = scanner->reach + least(longest, LONGEST_ESCAPED) * ESCAPED_GROWTH;

@@ -16,7 +16,7 @@ struct decoder {
     size_t growth;
     void (*decode)(const char *bytes, size_t size, struct decoded *out);
     /* The first escape from `at` on that could hide a wanted byte, or end. NULL for digits. */
-    const char *(*find_escape)(const char *at, const char *end, const bool *is_wanted);
+    const char *(*find_escape)(const char *at, const char *end, const struct wanted_bytes *wanted);
 };
 
 extern const struct decoder json_decoder, percent_decoder, utf16_decoder;

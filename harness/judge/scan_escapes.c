@@ -100,11 +100,13 @@ static void decode_json(const char *bytes, size_t size, struct decoded *out)
     }
 }
 
-static const char *find_json_escape(const char *at, const char *end, const bool *is_wanted)
+static const char *find_json_escape(const char *at, const char *end,
+                                    const struct wanted_bytes *wanted)
 {
-    for (; (at = find_byte(at, end, '\\')) < end; at++) {
+    for (const char *first = at; (at = find_byte(at, end, '\\')) < end; at++) {
         unsigned char meaning = short_escape(at, end);
-        if (meaning ? is_wanted[meaning] : unit_escape(at, end) >= 0)
+        uint64_t pairs = at - first < 2 ? UINT64_MAX : bit_for_pair_before(at);
+        if (meaning ? (wanted->after[meaning] & pairs) != 0 : unit_escape(at, end) >= 0)
             break;
     }
     return at;
@@ -119,9 +121,10 @@ static void decode_percent(const char *bytes, size_t size, struct decoded *out)
     }
 }
 
-static const char *find_percent_escape(const char *at, const char *end, const bool *is_wanted)
+static const char *find_percent_escape(const char *at, const char *end,
+                                       const struct wanted_bytes *wanted)
 {
-    (void)is_wanted;
+    (void)wanted;
     while ((at = find_byte(at, end, '%')) < end && percent_escape(at, end) < 0)
         at++;
     return at;
@@ -138,11 +141,13 @@ static size_t nul_length(const char *at, const char *end)
 /* Without its NULs, UTF-16 in either byte order reads as ASCII. Other characters have needles. */
 static void decode_utf16(const char *bytes, size_t size, struct decoded *out)
 {
-    for (size_t at = 0; at < size;) {
+    for (size_t at = 0, nul_before = 0; at < size;) {
         size_t nul = nul_length(bytes + at, bytes + size);
+        /* A character takes the NULs on both sides, since either may be its own. */
         if (!nul)
-            decoded_add(out, (unsigned char)bytes[at], at,
+            decoded_add(out, (unsigned char)bytes[at], at - nul_before,
                         at + 1 + nul_length(bytes + at + 1, bytes + size));
+        nul_before = nul;
         at += nul ? nul : 1;
     }
 }
@@ -158,11 +163,11 @@ static const char *find_nul_pair(const char *at, const char *end, char first)
     return at;
 }
 
-static const char *find_utf16(const char *at, const char *end, const bool *is_wanted)
+static const char *find_utf16(const char *at, const char *end, const struct wanted_bytes *wanted)
 {
     /* In steps, so that a spelling that is absent is not sought to the end again and again. */
     enum { STEP = 2048, PAIR_SIZE = 5 };
-    (void)is_wanted;
+    (void)wanted;
     for (;; at += STEP) {
         const char *stop = end - at > STEP + PAIR_SIZE ? at + STEP + PAIR_SIZE : end;
         const char *real = find_nul_pair(at, stop, '\0');

@@ -52,6 +52,17 @@ struct needle_list {
     LIST_FIELDS(struct needle);
 };
 
+/* For each byte, a bit for each pair of bytes after which a secret has it. */
+struct wanted_bytes {
+    uint64_t after[256];
+};
+
+/* The bit for the two bytes before `at`, whatever their case. */
+static inline uint64_t bit_for_pair_before(const char *at)
+{
+    return (uint64_t)1 << ((at[-2] & 0x1F) * 11 + (at[-1] & 0x1F)) % 64;
+}
+
 struct secret_pattern {
     struct pattern *pattern;
     size_t secret;
@@ -67,10 +78,10 @@ struct scanner {
     struct {
         LIST_FIELDS(struct secret_pattern);
     } patterns;
-    bool is_wanted[256]; /* the bytes that a secret may hold */
-    size_t reach;        /* the most that a secret spans when it holds no escape */
-    size_t overlap;      /* the most that a secret spans at all */
-    size_t window_size;  /* without the overlap on either side */
+    struct wanted_bytes wanted;
+    size_t reach;       /* the most that a secret spans when it holds no escape */
+    size_t overlap;     /* the most that a secret spans at all */
+    size_t window_size; /* without the overlap on either side */
 
     struct match_list matches;
     struct buffer decoded[DEEPEST_LAYER], origins, digit_scratch;

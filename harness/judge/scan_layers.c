@@ -78,7 +78,7 @@ static size_t next_escape(const struct scanner *scanner, const struct layer *lay
     if (from >= layer->size)
         return layer->size;
     const char *found = escape_decoders[kind]->find_escape(
-        layer->bytes + from, layer->bytes + layer->size, scanner->is_wanted);
+        layer->bytes + from, layer->bytes + layer->size, &scanner->wanted);
     return (size_t)(found - layer->bytes);
 }
 

@@ -22,3 +22,8 @@ foreach(script IN LISTS end_to_end_tests)
   set_tests_properties(e2e/${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
     ENVIRONMENT "CONFCHECK_BUILD=${PROJECT_BINARY_DIR};CONFCHECK_SOURCE=${PROJECT_SOURCE_DIR}")
 endforeach()
+
+option(CONFCHECK_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+if(CONFCHECK_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,50 @@
+#include "base/files.h"
+#include "base/path.h"
+#include "run/host.h"
+#include "scan_test.h"
+
+static struct secret_list secrets_with_home(const char *home)
+{
+    struct secret_list found = {0};
+    assert_int_equal(uv_os_setenv("HOME", home), 0);
+    assert_int_equal(uv_os_setenv("USERPROFILE", home), 0);
+    host_add_secrets(&arena, &found);
+    return found;
+}
+
+TEST(home_and_working_directory_are_redacted)
+{
+    const char *cwd = real_path(&arena, "."), *home = path_join(&arena, cwd, "someone");
+    struct secret_list found = secrets_with_home(home);
+    use_secrets(found.items, found.count);
+    assert_string_equal(redact_text(scanner, &arena, path_join(&arena, home, "a")), "<home>/a");
+    assert_string_equal(redact_text(scanner, &arena, path_join(&arena, cwd, "a")), "{cwd}/a");
+}
+
+TEST(the_working_directory_keeps_its_label_at_home)
+{
+    const char *cwd = real_path(&arena, ".");
+    struct secret_list found = secrets_with_home(cwd);
+    use_secrets(found.items, found.count);
+    assert_string_equal(redact_text(scanner, &arena, cwd), "{cwd}");
+}
+
+TEST(folders_that_every_machine_has_are_no_secret)
+{
+    static const char *const homes[] = {"/", "/tmp/", "/usr", "relative"};
+    for (size_t i = 0; i < COUNT_OF(homes); i++) {
+        struct secret_list found = secrets_with_home(homes[i]);
+        use_secrets(found.items, found.count);
+        assert_string_equal(hits_in(homes[i]), "");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(home_and_working_directory_are_redacted),
+        cmocka_unit_test(the_working_directory_keeps_its_label_at_home),
+        cmocka_unit_test(folders_that_every_machine_has_are_no_secret),
+    };
+    return cmocka_run_group_tests(tests, NULL, release_scanner);
+}
