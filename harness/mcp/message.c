@@ -52,18 +52,19 @@ static void find_answer_after_noise(struct arena *arena, const char *bytes, size
 {
     enum { MOST_TRIES = 8 };
     const char *end = bytes + size, *at = bytes;
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    for (int tries = 0; tries < MOST_TRIES && !line->tree; tries++) {
         at = memchr(at + 1, '{', (size_t)(end - at - 1));
         if (!at)
             return;
         if (!looks_like_an_answer(at, (size_t)(end - at)))
             continue;
-        cJSON *tree = json_parse(arena, at, (size_t)(end - at));
+        struct arena scratch = {0};
+        const cJSON *tree = json_parse(&scratch, at, (size_t)(end - at));
         if (message_kind_of(tree) == MESSAGE_ANSWER) {
-            line->tree = tree;
+            line->tree = json_copy(arena, tree);
             line->noise_size = (size_t)(at - bytes);
         }
-        return;
+        arena_release(&scratch);
     }
 }
 
@@ -79,11 +80,11 @@ struct parsed_line message_parse_line(struct arena *arena, const char *bytes, si
 
     const char *text = bytes + start;
     cJSON *tree = *text == '{' || *text == '[' ? json_parse(arena, text, size - start) : NULL;
-    if (tree)
+    if (tree) {
         line.tree = holds_a_message(tree) ? tree : NULL;
-    else if (looks_like_an_answer(text, size - start))
-        line.is_broken_answer = true;
-    else
-        find_answer_after_noise(arena, bytes, size, &line);
+        return line;
+    }
+    find_answer_after_noise(arena, bytes, size, &line);
+    line.is_broken_answer = !line.tree && looks_like_an_answer(text, size - start);
     return line;
 }
