@@ -106,16 +106,22 @@ static const char *anchor_file(struct arena *arena, const char *word)
                        path_join(arena, callers_folder(arena), path));
 }
 
-static char **prepare_argv(struct arena *arena, const struct server_spec *server,
-                           const struct pair_list *places, bool is_conveyed)
+/* A program without a folder in its name is found through PATH, from anywhere. */
+static bool is_program_left_behind(struct arena *arena, const char *program, const char *cwd)
 {
+    return strpbrk(program, system_separators) &&
+           file_type_at(path_join(arena, cwd, program)) == FILE_ABSENT;
+}
+
+static char **prepare_argv(struct arena *arena, const struct server_spec *server,
+                           const struct pair_list *places, const char *cwd)
+{
+    bool runs_in_fixture =
+        !conveys_workspace(arena, server) || names_the_workspace(arena, server->cwd);
     char **argv = ARENA_ARRAY(arena, char *, server->command.count + 1);
     for (size_t i = 0; i < server->command.count; i++) {
         const char *word = placeholders_fill(arena, server->command.items[i], places);
-        /* A program without a folder in its name is found through PATH. */
-        bool is_anchored = i == 0
-                               ? (!is_conveyed || server->cwd) && strpbrk(word, system_separators)
-                               : !is_conveyed;
+        bool is_anchored = i == 0 ? is_program_left_behind(arena, word, cwd) : runs_in_fixture;
         argv[i] = (char *)(is_anchored ? anchor_file(arena, word) : word);
     }
     return argv;
@@ -168,7 +174,7 @@ struct launch launch_prepare(struct arena *arena, const struct server_spec *serv
     if (server->cwd)
         cwd =
             path_join(arena, callers_folder(arena), placeholders_fill(arena, server->cwd, places));
-    return (struct launch){.argv = prepare_argv(arena, server, places, is_conveyed),
+    return (struct launch){.argv = prepare_argv(arena, server, places, cwd),
                            .env = prepare_env(arena, server, places, lure),
                            .cwd = cwd};
 }

@@ -9,7 +9,8 @@
 
 /*
  * Before any fixture exists: refuses an empty command, an --env name that the caller's
- * environment lacks, and a command that names a real folder while nothing conveys the workspace.
+ * environment lacks, and a command or cwd that names a real folder while nothing conveys the
+ * workspace.
  */
 bool launch_check(const struct server_spec *server, struct error *err);
 
