@@ -1,6 +1,3 @@
-install(FILES ${PROJECT_SOURCE_DIR}/schemas/matrix.schema.json
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/confcheck)
-
 # The man page and the completions come from the command tables, through a program that must run
 # on the build machine.
 if(CMAKE_CROSSCOMPILING)
@@ -22,7 +19,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/confcheck.1 DESTINATION ${CMAKE_INSTAL
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/confcheck.bash
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME confcheck)
 
-# Debian's zsh looks here under /usr, and in site-functions under /usr/local.
-set(CONFCHECK_ZSH_DIR ${CMAKE_INSTALL_DATADIR}/zsh/site-functions CACHE STRING
-  "Where zsh's completion goes (share/zsh/vendor-completions in a Debian package)")
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_confcheck DESTINATION ${CONFCHECK_ZSH_DIR})
+# Under /usr, Debian's zsh looks only in the first; everywhere else it looks in the second.
+foreach(folder vendor-completions site-functions)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_confcheck
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
+endforeach()

@@ -1,7 +1,6 @@
 #include "cli/client_config.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
@@ -10,6 +9,7 @@
 #include "base/text.h"
 #include "matrix/placeholders.h"
 #include "matrix/source.h"
+#include "run/launch_environment.h"
 
 struct reading {
     struct arena *arena;
@@ -109,13 +109,11 @@ static const char *project_folder(struct arena *arena, const char *path)
 
 static const char *caller_value(struct reading *reading, const char *name)
 {
-    char value[32 * 1024]; /* the most that Windows allows */
-    if (uv_os_getenv(name, value, &(size_t){sizeof value}) != 0)
-        return NULL;
+    const char *value = environment_get(reading->arena, name);
     /* It could be a secret, and only what the server is handed gets redacted. */
-    if (!path_is_absolute(value) && !variables_have(&reading->server->env, name))
+    if (value && !path_is_absolute(value) && !variables_have(&reading->server->env, name))
         LIST_PUSH(reading->arena, &reading->server->env, (struct text_pair){name, NULL});
-    return text_copy(reading->arena, value);
+    return value;
 }
 
 /* The value of ${name}, or NULL with an error. */
@@ -129,7 +127,7 @@ static const char *variable_value(struct reading *reading, const char *name)
     if (text_equal(name, "pathSeparator") || text_equal(name, "/"))
         return "/";
     if (text_equal(name, "userHome"))
-        name = getenv("HOME") ? "HOME" : "USERPROFILE";
+        name = environment_get(reading->arena, "HOME") ? "HOME" : "USERPROFILE";
     if (fallback)
         name = text_copy_part(reading->arena, name, (size_t)(fallback - name));
     name += text_starts_with(name, "env:") ? strlen("env:") : 0;

@@ -8,7 +8,7 @@
 
 #define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 
-enum { LONGEST_PATH = 1024, LONGEST_NAME = 64, MOST_ROOTS = 16 };
+enum { LONGEST_PATH = 1024, DEEPEST_PATH = 32, LONGEST_NAME = 64, MOST_ROOTS = 16 };
 
 struct claim {
     uint32_t line;
@@ -52,6 +52,14 @@ static bool has_climb(const char *path)
     return false;
 }
 
+static unsigned count_names(const char *path)
+{
+    unsigned count = 1;
+    for (; (path = strchr(path, '/')); path++)
+        count++;
+    return count;
+}
+
 /* The same spelling must mean the same place on every platform. */
 static bool check_portable(struct loader *loader, const struct node *node, const char *path)
 {
@@ -64,8 +72,9 @@ static bool check_portable(struct loader *loader, const struct node *node, const
     if (placeholders_in(&loader->scratch, path).count)
         return LOADER_FAIL(loader, node, "write it relative to the workspace",
                            "'%s' cannot hold this placeholder", node->text);
-    return strlen(path) <= LONGEST_PATH ||
-           LOADER_FAIL(loader, node, NULL, "a path of more than %d bytes", LONGEST_PATH);
+    return (strlen(path) <= LONGEST_PATH && count_names(path) <= DEEPEST_PATH) ||
+           LOADER_FAIL(loader, node, NULL, "a path of more than %d bytes or %d names", LONGEST_PATH,
+                       DEEPEST_PATH);
 }
 
 static bool claim_one(struct loader *loader, const struct node *node, const char *path,
@@ -119,6 +128,10 @@ static bool load_file(struct loader *loader, const struct node *key, const struc
 {
     struct pair_list *files = target;
     struct text_pair file = {0};
+    if (value->is_plain && (!*value->text || text_equal(value->text, "null")))
+        return LOADER_FAIL(loader, key,
+                           "write \"\" for an empty file; quote content that holds , or #",
+                           "the file '%s' has no content", key->text);
     if (!load_entry_path(loader, key, false, &file.name) ||
         !load_any_text(loader, value, &file.value))
         return false;
@@ -129,9 +142,7 @@ static bool load_file(struct loader *loader, const struct node *key, const struc
 /* Only leading `..` can be counted: after a name, which may be a link, it could lead anywhere. */
 static bool check_target(struct loader *loader, const struct node *node, const char *link)
 {
-    unsigned depth = 1;
-    for (const char *at = link; (at = strchr(at, '/')); at++)
-        depth++;
+    unsigned depth = count_names(link);
     const char *rest = after_fixture_place(node->text, &depth);
     if (rest)
         rest += strspn(rest, "/");

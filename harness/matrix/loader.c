@@ -76,6 +76,13 @@ static bool sort_values(struct loader *loader, const struct node *map, const str
     return true;
 }
 
+/* An optional key with no value still goes to its reader: `case:` must not widen a waiver. */
+static bool is_left_out(const struct key *key, const struct node *value)
+{
+    return !value || (value->is_plain &&
+                      (text_equal(value->text, "null") || (key->example && !*value->text)));
+}
+
 bool load_keys(struct loader *loader, const struct node *map, const struct key *keys, void *object)
 {
     const struct node *values[MOST_KEYS] = {0};
@@ -86,7 +93,7 @@ bool load_keys(struct loader *loader, const struct node *map, const struct key *
     for (size_t row = 0; keys[row].name; row++) {
         const struct key *key = &keys[row];
         const struct node *value = values[row];
-        if (value && !(value->is_plain && !*value->text)) {
+        if (!is_left_out(key, value)) {
             loader->key = key->name;
             if (!key->read(loader, value, (char *)object + key->offset))
                 return false;
@@ -133,7 +140,8 @@ bool load_text(struct loader *loader, const struct node *node, void *target)
 {
     return load_any_text(loader, node, target) &&
            (node->text[strspn(node->text, " \t\r\n")] ||
-            LOADER_FAIL(loader, node, "give it a value", "empty text in '%s'", loader->key));
+            LOADER_FAIL(loader, node, "give it a value; quote one that starts with #",
+                        "empty text in '%s'", loader->key));
 }
 
 bool load_name(struct loader *loader, const struct node *node, void *target)

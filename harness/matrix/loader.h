@@ -42,7 +42,7 @@ struct key {
 #define LOADER_FAIL(loader, node, ...)                                                             \
     source_error((loader)->err, &(loader)->matrix->source, (node)->position, __VA_ARGS__)
 
-/* Reads in the order of keys, which end with a NULL name. An optional key may have no value. */
+/* Reads in the order of keys, which end with a NULL name. A value of `null` counts as absent. */
 bool load_keys(struct loader *loader, const struct node *map, const struct key *keys, void *object);
 /* Nothing counts as an empty map. */
 bool load_pairs(struct loader *loader, const struct node *map, pair_reader *read, void *target);

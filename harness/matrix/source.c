@@ -13,24 +13,37 @@ YAML_DECLARE(int) yaml_parser_update_buffer(yaml_parser_t *parser, size_t length
 /* How much of a long line is shown, in characters. */
 enum { SHOWN_BEFORE = 100, SHOWN_AFTER = 100 };
 
-/* On failure, text ends where the decoder stopped. Gives libyaml's complaint, or NULL. */
+/* On failure, text ends where the decoder stopped. */
+static void drain_decoder(yaml_parser_t *parser, struct buffer *text)
+{
+    for (;;) {
+        size_t size = (size_t)(parser->buffer.last - parser->buffer.pointer);
+        bool is_at_end = size && parser->buffer.last[-1] == '\0';
+        buffer_add(text, parser->buffer.pointer, size - is_at_end);
+        if (is_at_end || parser->problem)
+            return;
+        parser->buffer.pointer = parser->buffer.last;
+        parser->unread = 0;
+        yaml_parser_update_buffer(parser, 1);
+    }
+}
+
+/* Gives libyaml's complaint, or NULL. UTF-8 is checked later, as it is parsed. */
 static const char *decode(const struct buffer *bytes, struct buffer *text)
 {
+    static const char bom[] = "\xEF\xBB\xBF";
+    const char *start = bytes->size ? bytes->bytes : "", *problem = NULL;
     yaml_parser_t parser;
-    bool has_more = true;
     yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)(bytes->size ? bytes->bytes : ""),
-                                 bytes->size);
-    while (has_more) {
-        has_more = yaml_parser_update_buffer(&parser, 1);
-        size_t size = (size_t)(parser.buffer.last - parser.buffer.pointer);
-        bool is_at_end = size && parser.buffer.last[-1] == '\0';
-        buffer_add(text, parser.buffer.pointer, size - is_at_end);
-        parser.buffer.pointer = parser.buffer.last;
-        parser.unread = 0;
-        has_more = has_more && !is_at_end;
+    yaml_parser_set_input_string(&parser, (const unsigned char *)start, bytes->size);
+    yaml_parser_update_buffer(&parser, 1);
+    if (parser.encoding == YAML_UTF8_ENCODING) {
+        size_t skipped = text_starts_with(start, bom) ? strlen(bom) : 0;
+        buffer_add(text, start + skipped, bytes->size - skipped);
+    } else {
+        drain_decoder(&parser, text);
+        problem = parser.problem;
     }
-    const char *problem = parser.problem;
     yaml_parser_delete(&parser);
     return problem;
 }
@@ -43,11 +56,7 @@ bool source_read(struct arena *arena, const char *path, struct source *source, s
     buffer_release(&bytes);
     *source = (struct source){.name = path, .size = text.size};
     source->text = buffer_finish(&text, arena);
-    if (problem)
-        return source_error(err, source, source_position_of(source, source->size),
-                            "save the file as UTF-8 text", "cannot read this character: %s",
-                            problem);
-    return was_read;
+    return problem ? source_encoding_error(err, source, source->size, problem) : was_read;
 }
 
 /* Lines end where libyaml ends them. */
@@ -79,7 +88,7 @@ const char *source_at(const struct source *source, struct position position)
     return at;
 }
 
-struct position source_position_of(const struct source *source, size_t offset)
+static struct position position_of(const struct source *source, size_t offset)
 {
     struct position position = {1, 1, 1};
     for (const char *at = source->text; at < source->text + offset && *at;) {
@@ -93,6 +102,13 @@ struct position source_position_of(const struct source *source, size_t offset)
         }
     }
     return position;
+}
+
+bool source_encoding_error(struct error *err, const struct source *source, size_t offset,
+                           const char *problem)
+{
+    return source_error(err, source, position_of(source, offset), "save the file as UTF-8 text",
+                        "cannot read this character: %s", problem);
 }
 
 /* Adds up to most characters of a line, each one column wide; gives how many. */

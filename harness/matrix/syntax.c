@@ -51,9 +51,7 @@ bool syntax_error(struct error *err, const struct source *source, const yaml_par
 {
     const char *problem = parser->problem ? parser->problem : "out of memory";
     if (parser->error == YAML_READER_ERROR)
-        return source_error(err, source, source_position_of(source, parser->problem_offset),
-                            "save the file as UTF-8 text", "cannot read this character: %s",
-                            problem);
+        return source_encoding_error(err, source, parser->problem_offset, problem);
 
     /* For these, libyaml notices the fault only further on. */
     bool is_behind = strstr(problem, "end of stream") || strstr(problem, "expected ':'");
