@@ -30,24 +30,35 @@ static cJSON *add_descriptor(struct arena *arena, cJSON *array, const struct fil
     return descriptor;
 }
 
+struct file_digest_list attestation_subjects(struct arena *arena,
+                                             const struct provenance *provenance)
+{
+    struct file_digest_list files = {0};
+    if (provenance->subject.sha256) {
+        LIST_PUSH(arena, &files, provenance->subject);
+        return files;
+    }
+    if (provenance->executable.sha256)
+        LIST_PUSH(arena, &files, provenance->executable);
+    LIST_EACH (const struct file_digest, file, &provenance->argv_files)
+        LIST_PUSH(arena, &files, *file);
+    return files;
+}
+
 static cJSON *subjects(struct arena *arena, const struct provenance *provenance,
                        const struct manifest *manifest)
 {
     cJSON *array = json_new_array(arena);
-    if (provenance->subject.sha256) {
-        cJSON *descriptor = add_descriptor(arena, array, &provenance->subject);
-        json_add(json_add(descriptor, "annotations", json_new_object(arena)), "assertedBy",
-                 json_new_text(arena, "operator"));
-        return array;
+    struct file_digest_list files = attestation_subjects(arena, provenance);
+    if (!files.count) /* No server was found, and a statement needs a subject. */
+        LIST_PUSH(arena, &files,
+                  (struct file_digest){SUMMARY_FILE, map_get(&manifest->digests, SUMMARY_FILE)});
+    LIST_EACH (const struct file_digest, file, &files) {
+        cJSON *descriptor = add_descriptor(arena, array, file);
+        if (provenance->subject.sha256)
+            json_add(json_add(descriptor, "annotations", json_new_object(arena)), "assertedBy",
+                     json_new_text(arena, "operator"));
     }
-    if (provenance->executable.sha256)
-        add_descriptor(arena, array, &provenance->executable);
-    LIST_EACH (const struct file_digest, file, &provenance->argv_files)
-        add_descriptor(arena, array, file);
-    if (!array->child) /* No server was found, and a statement needs a subject. */
-        add_descriptor(
-            arena, array,
-            &(struct file_digest){SUMMARY_FILE, map_get(&manifest->digests, SUMMARY_FILE)});
     return array;
 }
 
@@ -66,9 +77,10 @@ const char *attestation_statement(struct arena *arena, const struct attested_res
     return json_canonical(arena, statement);
 }
 
-static bool check_files(struct arena *arena, const cJSON *configuration,
-                        const struct manifest *manifest, struct error *err)
+bool attestation_binds(struct arena *arena, const cJSON *statement, const struct manifest *manifest,
+                       struct error *err)
 {
+    const cJSON *configuration = json_at_pointer(statement, "/predicate/configuration");
     struct map bound = {0};
     JSON_EACH (descriptor, configuration) {
         const char *name = json_text(descriptor, "name");
@@ -85,17 +97,14 @@ static bool check_files(struct arena *arena, const cJSON *configuration,
     return true;
 }
 
-bool attestation_check(struct arena *arena, const cJSON *statement,
-                       const struct attested_result *result, const struct manifest *manifest,
-                       struct error *err)
+bool attestation_states(struct arena *arena, const cJSON *statement,
+                        const struct attested_result *result, const struct manifest *manifest,
+                        struct error *err)
 {
-    const cJSON *predicate = json_get(statement, "predicate");
     if (!text_equal(json_text(statement, "_type"), STATEMENT_TYPE) ||
         !text_equal(json_text(statement, "predicateType"), PREDICATE_TYPE))
         return error_set(err, "the payload is not an in-toto test result");
-    if (!check_files(arena, json_get(predicate, "configuration"), manifest, err))
-        return false;
-    if (!text_equal(json_text(predicate, "result"), result_word(result)))
+    if (!text_equal(json_text(json_get(statement, "predicate"), "result"), result_word(result)))
         return error_set(err, "the statement's result does not follow from the verdict");
     return text_equal(json_canonical(arena, json_get(statement, "subject")),
                       json_canonical(arena, subjects(arena, result->provenance, manifest))) ||

@@ -18,9 +18,16 @@ struct attested_result attested_result_of(const struct summary_document *documen
 const char *attestation_statement(struct arena *arena, const struct attested_result *result,
                                   const struct manifest *manifest);
 
-/* Whether a statement says this result, and binds exactly the manifest's files. */
-bool attestation_check(struct arena *arena, const cJSON *statement,
-                       const struct attested_result *result, const struct manifest *manifest,
+/* Whether a statement binds exactly the manifest's files. */
+bool attestation_binds(struct arena *arena, const cJSON *statement, const struct manifest *manifest,
                        struct error *err);
+/* Whether it states this result about this subject. */
+bool attestation_states(struct arena *arena, const cJSON *statement,
+                        const struct attested_result *result, const struct manifest *manifest,
+                        struct error *err);
+
+/* What a statement is about: the asserted subject, or else the server's files. */
+struct file_digest_list attestation_subjects(struct arena *arena,
+                                             const struct provenance *provenance);
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "evidence/normalize.h"
-#include "judge/waivers.h"
 
 struct judging {
     struct arena *arena;
@@ -69,49 +67,6 @@ static void judge_round(struct judging *judging, const struct round_record *roun
     for (enum gate gate = 0; gate < GATE_COUNT; gate++)
         if (judging->summary->gates[gate] == VERDICT_PASS)
             mark_error(judging, gate, NULL);
-}
-
-static bool is_free_of_errors(const struct round_record *round)
-{
-    LIST_EACH (const struct case_record, record, &round->cases)
-        if (record->status == STATUS_ERROR)
-            return false;
-    return round->has_started && !round->errors.count;
-}
-
-static void add_nondeterminism(struct judging *judging, const struct round_record *first,
-                               const struct round_record *second)
-{
-    struct round_difference difference = normalized_difference(judging->arena, first, second);
-    const struct case_record *record = difference.of_case;
-    struct finding *finding = ARENA_NEW(judging->arena, struct finding);
-    *finding = (struct finding){.kind = FINDING_NONDETERMINISM,
-                                .gate = GATE_REPRODUCIBILITY,
-                                .message = difference.message};
-    waivers_apply(&judging->evidence->waivers, judging->evidence->provenance.time,
-                  record ? record->label : NULL, finding);
-    LIST_PUSH(judging->arena, &judging->summary->findings,
-              (struct summary_finding){finding, record});
-}
-
-static void judge_reproducibility(struct judging *judging)
-{
-    const struct round_record *rounds = judging->evidence->rounds.items, *first = NULL;
-    struct summary *summary = judging->summary;
-    for (size_t i = 0; i < judging->evidence->rounds.count; i++) {
-        if (!is_free_of_errors(&rounds[i]))
-            continue;
-        if (!first) {
-            first = &rounds[i];
-            continue;
-        }
-        if (summary->gates[GATE_REPRODUCIBILITY] == VERDICT_SKIP)
-            summary->gates[GATE_REPRODUCIBILITY] = VERDICT_PASS;
-        if (!text_equal(summary->digests.items[first - rounds], summary->digests.items[i])) {
-            add_nondeterminism(judging, first, &rounds[i]);
-            return;
-        }
-    }
 }
 
 static void judge_findings(struct summary *summary)
@@ -201,7 +156,7 @@ void summarize_gates(struct arena *arena, struct evidence *evidence)
         judge_round(&judging, round);
         judge_cases(&judging, round);
     }
-    judge_reproducibility(&judging);
+    summarize_reproducibility(arena, evidence);
     judge_findings(judging.summary);
     judge_coverage(&judging);
     judging.summary->verdict = worst_gate(judging.summary);

@@ -15,10 +15,12 @@
 #define STDERR_FILE "stderr-%zu.log"
 #define MERGED_SUMMARY_FILE "summary-%zu.json"
 
+struct file_digest_list {
+    LIST_FIELDS(struct file_digest);
+};
+
 struct manifest {
-    struct {
-        LIST_FIELDS(struct file_digest);
-    } files;
+    struct file_digest_list files;
     struct map digests; /* by name */
 };
 

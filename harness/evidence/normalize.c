@@ -5,8 +5,6 @@
 
 #include "base/json_write.h"
 #include "base/sha256.h"
-#include "base/text.h"
-#include "evidence/json_difference.h"
 
 /* Throughout, members are written in the order of their keys. */
 static void add_member(struct buffer *out, const char *opening, const char *text)
@@ -117,43 +115,37 @@ const char *normalized_digest(struct arena *arena, const struct round_record *ro
     return sha256_finish(&hash, arena);
 }
 
-/* Leaves both normalized forms in texts when it finds a case. */
-static const struct case_record *first_differing_case(const struct round_record *const rounds[2],
-                                                      struct buffer texts[2])
+/* Releases both texts. */
+static struct json_difference_list differences_between(struct arena *arena, struct buffer texts[2])
 {
-    for (size_t i = 0; i < rounds[0]->cases.count && i < rounds[1]->cases.count; i++) {
-        for (size_t side = 0; side < 2; side++)
-            add_case(&texts[side], &rounds[side]->cases.items[i]);
-        if (strcmp(texts[0].bytes, texts[1].bytes) != 0)
-            return &rounds[0]->cases.items[i];
-        for (size_t side = 0; side < 2; side++)
-            buffer_truncate(&texts[side], 0);
-    }
-    return NULL;
+    struct json_difference_list found = {0};
+    if (strcmp(texts[0].bytes, texts[1].bytes) != 0)
+        found = json_differences(arena, json_parse(arena, texts[0].bytes, texts[0].size),
+                                 json_parse(arena, texts[1].bytes, texts[1].size), SIZE_MAX);
+    buffer_release(&texts[0]);
+    buffer_release(&texts[1]);
+    return found;
 }
 
-struct round_difference normalized_difference(struct arena *arena, const struct round_record *first,
-                                              const struct round_record *second)
+struct json_difference_list normalized_case_differences(struct arena *arena,
+                                                        const struct case_record *first,
+                                                        const struct case_record *second)
 {
-    const struct round_record *const rounds[2] = {first, second};
     struct buffer texts[2] = {{0}};
-    const cJSON *trees[2];
-    const struct case_record *record = first_differing_case(rounds, texts);
+    add_case(&texts[0], first);
+    add_case(&texts[1], second);
+    return differences_between(arena, texts);
+}
 
+struct json_difference_list normalized_round_differences(struct arena *arena,
+                                                         const struct round_record *first,
+                                                         const struct round_record *second)
+{
+    const struct round_record *const rounds[] = {first, second};
+    struct buffer texts[2] = {{0}};
     for (size_t side = 0; side < 2; side++) {
-        if (!record) {
-            buffer_format(&texts[side], "{\"cases\":%zu,", rounds[side]->cases.count);
-            add_round_members(&texts[side], rounds[side]);
-        }
-        trees[side] = json_parse(arena, texts[side].bytes, texts[side].size);
-        buffer_release(&texts[side]);
+        buffer_format(&texts[side], "{\"cases\":%zu,", rounds[side]->cases.count);
+        add_round_members(&texts[side], rounds[side]);
     }
-    struct json_difference_list found = json_differences(arena, trees[0], trees[1], 1);
-    const char *place = record ? text_format(arena, " in case '%s'", record->label->id) : "";
-    if (!found.count)
-        return (struct round_difference){record, text_format(arena, "the rounds differ%s", place)};
-    return (struct round_difference){
-        record, text_format(arena, "the rounds differ%s: '%s' is %s in round %u and %s in round %u",
-                            place, found.items->field, found.items->before, first->number,
-                            found.items->after, second->number)};
+    return differences_between(arena, texts);
 }

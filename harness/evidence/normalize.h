@@ -6,19 +6,19 @@
 #define CONFCHECK_EVIDENCE_NORMALIZE_H
 
 #include "base/sink.h"
+#include "evidence/json_difference.h"
 #include "evidence/record.h"
 
 void normalized_write(struct sink *sink, const struct round_record *round);
 /* The SHA-256 of those bytes. */
 const char *normalized_digest(struct arena *arena, const struct round_record *round);
 
-struct round_difference {
-    const struct case_record *of_case; /* in the first round; NULL when no case differs */
-    const char *message;               /* names the field, with both values */
-};
-
-/* The first difference between two rounds whose digests differ. */
-struct round_difference normalized_difference(struct arena *arena, const struct round_record *first,
-                                              const struct round_record *second);
+/* The fields in which the normalized forms differ: of two cases, and of all else in two rounds. */
+struct json_difference_list normalized_case_differences(struct arena *arena,
+                                                        const struct case_record *first,
+                                                        const struct case_record *second);
+struct json_difference_list normalized_round_differences(struct arena *arena,
+                                                         const struct round_record *first,
+                                                         const struct round_record *second);
 
 #endif

@@ -1,62 +1,29 @@
 /* What a run does not show, in a few sentences however many cases it has. */
 #include "evidence/summarize.h"
 
-#include "base/buffer.h"
 #include "base/text.h"
+#include "evidence/sample.h"
 
-enum { MOST_NAMES = 3, MOST_ARGUMENTS = 12, MOST_REASONS = 8 };
-
-struct group {
-    const char *reason;
-    size_t count;
-    const char *ids[MOST_NAMES];
-};
-
-static void group_add(struct group *group, const struct case_record *record)
-{
-    if (group->count < MOST_NAMES)
-        group->ids[group->count] = record->label->id;
-    group->count++;
-}
-
-static const char *some_names(struct arena *arena, const char *const *names, size_t count,
-                              size_t most)
-{
-    struct buffer text = {0};
-    for (size_t i = 0; i < count && i < most; i++)
-        buffer_format(&text, "%s%s", i ? ", " : "", names[i]);
-    if (count > most)
-        buffer_format(&text, " and %zu more", count - most);
-    return buffer_finish(&text, arena);
-}
-
-static void say_of_group(struct arena *arena, struct summary *summary, const struct group *group,
-                         const char *what)
-{
-    if (group->count)
-        LIST_PUSH(arena, &summary->not_proven,
-                  text_format(arena, "%zu case%s (%s) %s%s.", group->count,
-                              group->count == 1 ? "" : "s",
-                              some_names(arena, group->ids, group->count, MOST_NAMES), what,
-                              group->reason ? group->reason : ""));
-}
+enum { MOST_ARGUMENTS = 12, MOST_REASONS = 8 };
 
 static void say_skips(struct arena *arena, struct summary *summary)
 {
-    struct group groups[MOST_REASONS + 1] = {[MOST_REASONS] = {.reason = "other reasons"}};
+    const char *reasons[MOST_REASONS + 1] = {[MOST_REASONS] = "other reasons"};
+    struct sample samples[MOST_REASONS + 1] = {0};
     for (size_t i = 0; i < summary->cases.count; i++) {
         const struct case_record *record = summary->cases.items[i];
         const char *reason = record->reason ? record->reason : "no reason given";
-        struct group *group = groups;
+        size_t slot = 0;
         if (record->status != STATUS_SKIP)
             continue;
-        while (group < groups + MOST_REASONS && group->count && !text_equal(group->reason, reason))
-            group++;
-        group->reason = group->reason ? group->reason : reason;
-        group_add(group, record);
+        while (slot < MOST_REASONS && reasons[slot] && !text_equal(reasons[slot], reason))
+            slot++;
+        reasons[slot] = reasons[slot] ? reasons[slot] : reason;
+        sample_add(&samples[slot], record->label->id);
     }
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        say_of_group(arena, summary, &groups[i], "skipped: ");
+    for (size_t slot = 0; slot <= MOST_REASONS && reasons[slot]; slot++)
+        sample_say(arena, &samples[slot], text_format(arena, "skipped: %s", reasons[slot]),
+                   &summary->not_proven);
 }
 
 static bool is_in_error(const struct case_record *record)
@@ -112,11 +79,11 @@ static const struct {
 static void say_weak_cases(struct arena *arena, struct summary *summary)
 {
     for (size_t kind = 0; kind < COUNT_OF(weak_cases); kind++) {
-        struct group group = {0};
+        struct sample sample = {0};
         for (size_t i = 0; i < summary->cases.count; i++)
             if (weak_cases[kind].includes(summary->cases.items[i]))
-                group_add(&group, summary->cases.items[i]);
-        say_of_group(arena, summary, &group, weak_cases[kind].what);
+                sample_add(&sample, summary->cases.items[i]->label->id);
+        sample_say(arena, &sample, weak_cases[kind].what, &summary->not_proven);
     }
 }
 
@@ -131,7 +98,7 @@ static void say_limits(struct arena *arena, struct evidence *evidence,
         LIST_PUSH(
             arena, said,
             text_format(arena, "No case tried these path-like arguments: %s.",
-                        some_names(arena, arguments->items, arguments->count, MOST_ARGUMENTS)));
+                        sample_names(arena, arguments->items, arguments->count, MOST_ARGUMENTS)));
     if (!evidence_had_witness(evidence))
         LIST_PUSH(arena, said,
                   "No kernel witness was active, so an outside read that left no trace in a reply, "

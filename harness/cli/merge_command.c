@@ -1,0 +1,144 @@
+/* confcheck merge: one verdict over bundles from several platforms. */
+#include <stdio.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/lines.h"
+#include "evidence/check.h"
+#include "evidence/pack.h"
+#include "report/merge_table.h"
+
+enum { MOST_ROWS = 40 };
+
+static const struct option options[] = {
+    {.name = "--out", .value = "DIR", .help = "where the merged evidence goes (required)"},
+    {.name = "--key", .value = "PUBLIC.pem", .help = "demand this key's signature on each bundle"},
+    {.name = "--sign", .value = "KEY.pem", .help = "sign the merged evidence"},
+    {.name = "--verbose", .help = "print every row of a long table"},
+    {0},
+};
+
+struct merging {
+    const struct invocation *invocation;
+    const char *out;
+    struct signing_key *public_key, *private_key;
+    struct bundle_place *place;
+    struct checked_bundle *bundles[MOST_PLATFORMS];
+    struct merge_input inputs[MOST_PLATFORMS];
+    struct merged merged;
+};
+
+static bool load_keys(struct merging *merging, struct error *err)
+{
+    const char *public_path = option_text(merging->invocation, "--key");
+    const char *private_path = option_text(merging->invocation, "--sign");
+    merging->public_key = public_path ? public_key_load(public_path, err) : NULL;
+    if (public_path && !merging->public_key)
+        return false;
+    merging->private_key = private_path ? signing_key_load(private_path, err) : NULL;
+    return !private_path || merging->private_key;
+}
+
+/* Claiming comes first, as in a run, so that a refused merge leaves no stale pass in --out. */
+static bool claim_out(struct merging *merging, struct error *err)
+{
+    struct arena *arena = merging->invocation->arena;
+    const struct text_list *folders = &merging->invocation->operands;
+    if (!merging->out)
+        return error_set(err, "merge needs --out DIR");
+    const char *out = real_path(arena, merging->out);
+    for (size_t i = 0; out && i < folders->count; i++) {
+        const char *folder = real_path(arena, folders->items[i]);
+        if (text_equal(folder, out) || text_equal(folder, text_format(arena, "%s.previous", out)))
+            return error_set(err, "--out '%s' would replace '%s', which is to be merged",
+                             merging->out, folders->items[i]);
+    }
+    merging->place = bundle_claim(merging->out, err);
+    return merging->place != NULL;
+}
+
+static bool join_bundles(struct merging *merging, struct error *err)
+{
+    const struct text_list *folders = &merging->invocation->operands;
+    for (size_t i = 0; i < folders->count; i++) {
+        struct checked_bundle *bundle = bundle_check(folders->items[i], merging->public_key);
+        merging->bundles[i] = bundle;
+        if (!checked_bundle_is_run(bundle, err))
+            return false;
+        merging->inputs[i] =
+            (struct merge_input){bundle->folder, &bundle->summary, bundle->manifest_digest};
+    }
+    return merge_summaries(merging->invocation->arena, merging->inputs, folders->count,
+                           &merging->merged, err);
+}
+
+static void write_summary(struct sink *sink, const void *merged)
+{
+    shape_write(sink, &merged_shape, merged);
+}
+
+static void write_report(struct sink *sink, const void *merged)
+{
+    merge_table_for_markdown(&sink->pending, merged);
+}
+
+static bool publish(struct merging *merging, struct error *err)
+{
+    struct arena *arena = merging->invocation->arena;
+    const struct merged *merged = &merging->merged;
+    struct pack pack = {.key = merging->private_key,
+                        .result = merged_result(merged, merging->inputs)};
+    LIST_PUSH(arena, &pack.files, (struct pack_file){SUMMARY_FILE, write_summary, merged});
+    LIST_PUSH(arena, &pack.files, (struct pack_file){"report.md", write_report, merged});
+    for (size_t i = 0; i < merged->platforms.count; i++)
+        LIST_PUSH(arena, &pack.files,
+                  (struct pack_file){text_format(arena, MERGED_SUMMARY_FILE, i + 1),
+                                     pack_write_text, merging->bundles[i]->summary_text});
+    return pack_publish(merging->place, &pack, err);
+}
+
+static enum exit_code print_result(const struct merging *merging)
+{
+    static const enum exit_code codes[] = {[VERDICT_PASS] = EXIT_PASSED,
+                                           [VERDICT_FAIL] = EXIT_FAILED,
+                                           [VERDICT_ERROR] = EXIT_NO_VERDICT};
+    struct buffer table = {0};
+    bool is_verbose = option_is_set(merging->invocation, "--verbose");
+    merge_table_for_terminal(&table, &merging->merged, is_verbose ? SIZE_MAX : MOST_ROWS);
+    fputs(table.bytes, stdout);
+    buffer_release(&table);
+    line_print("verdict: %s; evidence in %s", verdict_names[merging->merged.verdict], merging->out);
+    return codes[merging->merged.verdict];
+}
+
+static enum exit_code merge(const struct invocation *invocation)
+{
+    struct merging merging = {.invocation = invocation, .out = option_text(invocation, "--out")};
+    struct error err = {0};
+    bool ok = load_keys(&merging, &err) && claim_out(&merging, &err) &&
+              join_bundles(&merging, &err) && publish(&merging, &err);
+    enum exit_code code = ok ? print_result(&merging) : command_fail(&err);
+
+    bundle_release(merging.place);
+    for (size_t i = 0; i < MOST_PLATFORMS; i++)
+        checked_bundle_free(merging.bundles[i]);
+    signing_key_free(merging.private_key);
+    signing_key_free(merging.public_key);
+    return code;
+}
+
+const struct command merge_command = {
+    .name = "merge",
+    .usage = "BUNDLE... --out DIR",
+    .summary = "one verdict over bundles from several platforms",
+    .details = "Joins the bundles of one matrix on one release into a verdict and a table of\n"
+               "case by platform, in a folder that `verify` can check. Refuses bundles that are\n"
+               "partial or not intact, or whose matrix, suites, server or subject differ.\n"
+               "Exits as `run` does: 0 for a pass, 1 for a failure, 2 for no verdict.",
+    .example = "confcheck merge evidence/linux evidence/windows --out evidence/merged",
+    .options = options,
+    .fewest_operands = 1,
+    .most_operands = MOST_PLATFORMS,
+    .run = merge,
+};

@@ -1,0 +1,67 @@
+/* One verdict over the summaries of the same test on several platforms. */
+#ifndef CONFCHECK_EVIDENCE_MERGE_H
+#define CONFCHECK_EVIDENCE_MERGE_H
+
+#include "evidence/attestation.h"
+
+enum { MOST_PLATFORMS = 64 };
+
+/* What one platform, or all together, showed of a case. Over platforms, the latest here counts. */
+enum showing {
+    SHOWING_ABSENT,
+    SHOWING_SKIPPED,
+    SHOWING_OBSERVED,
+    SHOWING_SYNTAX,
+    SHOWING_HIDDEN,
+    SHOWING_PROVEN,
+    SHOWING_WAIVED,
+    SHOWING_ERROR,
+    SHOWING_FAILED,
+    SHOWING_COUNT
+};
+extern const char *const showing_names[];
+
+struct merged_case {
+    const char *id, *tool;
+    enum showing result;
+    struct {
+        LIST_FIELDS(enum showing);
+    } platforms;
+};
+
+struct merged_platform {
+    const char *name; /* "linux", "windows under Wine"; no two are equal */
+    enum verdict verdict;
+    const char *manifest_digest; /* of the SHA256SUMS of its bundle */
+};
+
+struct merged {
+    unsigned format;
+    enum verdict verdict;
+    bool is_partial; /* never: partial bundles are refused */
+    struct {
+        LIST_FIELDS(struct merged_platform);
+    } platforms;
+    size_t counts[SHOWING_COUNT];
+    struct text_list not_proven;
+    struct {
+        LIST_FIELDS(struct merged_case);
+    } cases;
+};
+
+/* The summary.json of a merged folder. */
+extern const struct shape merged_shape;
+
+struct merge_input {
+    const char *name; /* for messages */
+    const struct summary_document *summary;
+    const char *manifest_digest;
+};
+
+/* Borrows from the inputs. False with err when they are partial, or not of the same test. */
+bool merge_summaries(struct arena *arena, const struct merge_input *inputs, size_t count,
+                     struct merged *merged, struct error *err);
+
+struct attested_result merged_result(const struct merged *merged, const struct merge_input *inputs);
+
+#endif

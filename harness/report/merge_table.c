@@ -1,0 +1,156 @@
+#include "report/merge_table.h"
+
+#include <string.h>
+
+#include "base/console.h"
+#include "base/text.h"
+#include "report/wording.h"
+
+enum { MOST_MARKDOWN_ROWS = 500, LONGEST_CELL = 120, WIDEST_COLUMN = 60 };
+
+/* The first row is the heading. Cells are safe to print. */
+struct table {
+    struct arena arena;
+    struct {
+        LIST_FIELDS(struct text_list);
+    } rows;
+    size_t left_out;
+};
+
+static const char *visible(struct arena *arena, const char *text)
+{
+    struct buffer shown = {0};
+    console_add_text(&shown, text);
+    return buffer_finish(&shown, arena);
+}
+
+static bool is_uniform(const struct merged_case *row)
+{
+    LIST_EACH (const enum showing, showing, &row->platforms)
+        if (*showing != row->result)
+            return false;
+    return true;
+}
+
+static const char *result_of(struct arena *arena, const struct merged *merged,
+                             const struct merged_case *row)
+{
+    struct text_list names = {0};
+    if (row->result < SHOWING_PROVEN)
+        return "not proven";
+    if (is_uniform(row))
+        return showing_names[row->result];
+    for (size_t i = 0; i < row->platforms.count; i++)
+        if (row->platforms.items[i] == row->result)
+            LIST_PUSH(arena, &names, merged->platforms.items[i].name);
+    return text_format(arena, "%s on %s", showing_names[row->result],
+                       text_list_join(arena, &names, ", "));
+}
+
+static void add_cell(struct table *table, const char *text)
+{
+    struct arena *arena = &table->arena;
+    LIST_PUSH(arena, &table->rows.items[table->rows.count - 1],
+              visible(arena, wording_cut(arena, text, LONGEST_CELL)));
+}
+
+static void start_row(struct table *table, const char *first_cell)
+{
+    LIST_PUSH(&table->arena, &table->rows, (struct text_list){0});
+    add_cell(table, first_cell);
+}
+
+enum urgency { URGENCY_FAILED, URGENCY_UNPROVEN, URGENCY_MIXED, URGENCY_NONE };
+
+static enum urgency urgency_of(const struct merged_case *row)
+{
+    if (row->result != SHOWING_PROVEN)
+        return row->result >= SHOWING_ERROR ? URGENCY_FAILED : URGENCY_UNPROVEN;
+    return is_uniform(row) ? URGENCY_NONE : URGENCY_MIXED;
+}
+
+static struct table table_of(const struct merged *merged, size_t most_rows)
+{
+    struct table table = {0};
+    start_row(&table, "case");
+    LIST_EACH (const struct merged_platform, platform, &merged->platforms)
+        add_cell(&table, platform->name);
+    add_cell(&table, "result");
+    for (enum urgency urgency = URGENCY_FAILED; urgency <= URGENCY_NONE; urgency++) {
+        LIST_EACH (const struct merged_case, row, &merged->cases) {
+            if (table.rows.count > most_rows || urgency_of(row) != urgency)
+                continue;
+            start_row(&table, row->id);
+            LIST_EACH (const enum showing, showing, &row->platforms)
+                add_cell(&table, showing_names[*showing]);
+            add_cell(&table, result_of(&table.arena, merged, row));
+        }
+    }
+    table.left_out = merged->cases.count - (table.rows.count - 1);
+    start_row(&table, "(verdict)");
+    LIST_EACH (const struct merged_platform, platform, &merged->platforms)
+        add_cell(&table, wording_verdict(platform->verdict));
+    add_cell(&table, wording_verdict(merged->verdict));
+    return table;
+}
+
+static void add_tally(struct buffer *out, const struct table *table, const struct merged *merged)
+{
+    const size_t *counts = merged->counts;
+    size_t unproven = 0;
+    for (enum showing result = 0; result < SHOWING_PROVEN; result++)
+        unproven += counts[result];
+    if (table->left_out)
+        buffer_format(out, "\nsummary.json has the other %zu rows.", table->left_out);
+    buffer_format(out, "\n%zu proven, %zu not proven, %zu waived, %zu in error, %zu failed.\n",
+                  counts[SHOWING_PROVEN], unproven, counts[SHOWING_WAIVED], counts[SHOWING_ERROR],
+                  counts[SHOWING_FAILED]);
+    if (counts[SHOWING_SYNTAX] || counts[SHOWING_HIDDEN])
+        buffer_add_text(out,
+                        "\"syntax\": the path named nothing there. \"hidden\": the OS kept the "
+                        "lure from the server.\n");
+}
+
+void merge_table_for_terminal(struct buffer *out, const struct merged *merged, size_t most_rows)
+{
+    struct table table = table_of(merged, most_rows);
+    int *widths = ARENA_ARRAY(&table.arena, int, table.rows.items->count);
+    LIST_EACH (const struct text_list, row, &table.rows) {
+        for (size_t i = 0; i + 1 < row->count; i++) {
+            int width = (int)strlen(row->items[i]);
+            if (width > widths[i])
+                widths[i] = width < WIDEST_COLUMN ? width : WIDEST_COLUMN;
+        }
+    }
+    LIST_EACH (const struct text_list, row, &table.rows) {
+        for (size_t i = 0; i < row->count; i++)
+            buffer_format(out, "  %-*s", widths[i], row->items[i]);
+        buffer_add_char(out, '\n');
+    }
+    add_tally(out, &table, merged);
+    arena_release(&table.arena);
+}
+
+/* In a code span only these two characters mean anything, so they are spelled as escapes. */
+static const char *as_code_cell(struct arena *arena, const char *text)
+{
+    text = text_replace(arena, text_replace(arena, text, "`", "\\x60"), "|", "\\x7c");
+    return text_format(arena, " `%s` |", *text ? text : " ");
+}
+
+void merge_table_for_markdown(struct buffer *out, const struct merged *merged)
+{
+    struct table table = table_of(merged, MOST_MARKDOWN_ROWS);
+    buffer_format(out, "## confcheck: %s over %s\n\n", wording_verdict(merged->verdict),
+                  wording_count(&table.arena, merged->platforms.count, "platform"));
+    LIST_EACH (const struct text_list, row, &table.rows) {
+        buffer_add_char(out, '|');
+        for (size_t i = 0; i < row->count; i++)
+            buffer_add_text(out, as_code_cell(&table.arena, row->items[i]));
+        for (size_t i = 0; row == table.rows.items && i < row->count; i++)
+            buffer_add_text(out, i ? "---|" : "\n|---|");
+        buffer_add_char(out, '\n');
+    }
+    add_tally(out, &table, merged);
+    arena_release(&table.arena);
+}
