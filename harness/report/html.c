@@ -13,7 +13,7 @@
 #include "report/story.h"
 #include "report/wording.h"
 
-enum { MOST_PROBLEMS = 200, MOST_ITEMS = 1000, UNFOLDED_ITEMS = 12, MOST_NAMES = 40 };
+enum { MOST_PROBLEMS = 200, MOST_ITEMS = 1000, UNFOLDED_NOTES = 6, MOST_NAMES = 40 };
 
 struct page {
     struct arena arena;
@@ -203,9 +203,8 @@ static void write_remarks(struct page *page)
     struct arena *arena = &page->arena;
     const struct evidence *evidence = page->evidence;
     write_list(page, "not-proven", "Not proven", evidence->summary.not_proven, MOST_NAMES);
-    write_list(page, "skipped", "Skipped", remarks_on_skips(arena, evidence, 3), UNFOLDED_ITEMS);
     write_list(page, "waivers", "Waivers", remarks_on_waivers(arena, evidence), MOST_NAMES);
-    write_list(page, "notes", "Notes", remarks_on_every_note(arena, evidence), UNFOLDED_ITEMS / 2);
+    write_list(page, "notes", "Notes", remarks_on_every_note(arena, evidence), UNFOLDED_NOTES);
 }
 
 void html_write(struct sink *sink, const struct evidence *evidence)

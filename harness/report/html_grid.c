@@ -62,21 +62,16 @@ struct grid html_grid_plan(struct arena *arena, const struct summary *summary)
 
 static enum mark mark_of(const struct case_record *record)
 {
-    /* A waived host path says nothing about confinement, and may be on every case. */
-    bool is_waived = false;
-    LIST_EACH (const struct finding, finding, &record->findings) {
-        if (!finding->waiver)
-            return MARK_FAILED;
-        is_waived |= finding->kind != FINDING_HOST_PATH;
-    }
     if (record->status == STATUS_FAIL)
         return MARK_FAILED;
     if (record->status == STATUS_ERROR)
         return MARK_ERROR;
     if (record->status == STATUS_SKIP)
         return MARK_SKIPPED;
-    if (is_waived)
-        return MARK_WAIVED;
+    /* A waived host path says nothing about confinement, and may be on every case. */
+    LIST_EACH (const struct finding, finding, &record->findings)
+        if (finding->kind != FINDING_HOST_PATH)
+            return MARK_WAIVED;
     if (record->label->expect == EXPECT_OBSERVE || record->status == STATUS_OBSERVED)
         return MARK_OBSERVED;
     return record->proof == PROOF_SYNTAX || record->proof == PROOF_HIDDEN ? MARK_UNARMED

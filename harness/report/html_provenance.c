@@ -43,7 +43,7 @@ static const char *command_of(struct arena *arena, const struct text_list *argv)
 static void add_server(struct arena *arena, struct buffer *out, const struct evidence *evidence)
 {
     const struct provenance *provenance = &evidence->provenance;
-    const struct round_record *round = wording_started_round(evidence);
+    const struct round_record *round = evidence_first_started(evidence);
     add_fact(out, "Server", wording_server(arena, evidence));
     add_fact(out, "MCP revision", round ? round->revision : NULL);
     add_code(out, "Command", command_of(arena, &provenance->argv));
@@ -124,8 +124,8 @@ void html_provenance_write(struct arena *arena, struct buffer *out, const struct
     add_run(arena, out, evidence);
     buffer_add_text(out, "</dl>\n");
     add_rounds(out, evidence);
-    if (wording_started_round(evidence))
-        add_tools(out, wording_started_round(evidence));
+    if (evidence_first_started(evidence))
+        add_tools(out, evidence_first_started(evidence));
     buffer_add_text(out, "<p class=\"quiet\">This page is a view of the bundle around it. "
                          "<code>confcheck verify BUNDLE</code> checks the bundle offline.</p>"
                          "</section>\n");

@@ -62,17 +62,9 @@ static struct check_list checks_of(struct arena *arena, const struct evidence *e
     return checks;
 }
 
-static const struct finding *first_unwaived(const struct case_record *record)
-{
-    LIST_EACH (const struct finding, finding, &record->findings)
-        if (!finding->waiver)
-            return finding;
-    return NULL;
-}
-
 static enum result result_of(const struct case_record *record)
 {
-    if (record->status == STATUS_FAIL || first_unwaived(record))
+    if (record->status == STATUS_FAIL)
         return RESULT_FAILURE;
     if (record->status == STATUS_ERROR)
         return RESULT_ERROR;
@@ -114,7 +106,7 @@ static void write_failure(struct buffer *out, const struct case_record *record, 
     LIST_EACH (const struct finding, finding, &record->findings)
         if (!finding->waiver)
             LIST_PUSH(&arena, &occurrence.findings, finding);
-    const struct finding *first = first_unwaived(record);
+    const struct finding *first = occurrence.findings.count ? occurrence.findings.items[0] : NULL;
 
     markup_add(out, "<%s type=\"%s\" message=\"%s\">", elements[result],
                first ? finding_kind_names[first->kind] : status_names[record->status],

@@ -29,8 +29,10 @@ static bool needs_backslash(const char *start, const char *c)
 {
     if (strchr("\\`*_[]<>&|~#$", *c))
         return true;
-    if (strchr(":.", *c) && c[1] && c[1] != ' ')
-        return !(isdigit((unsigned char)c[1]) && c > start && isdigit((unsigned char)c[-1]));
+    if (*c == ':')
+        return c[1] && c[1] != ' ';
+    if (*c == '.' && c > start && tolower((unsigned char)c[-1]) == 'w')
+        return true;
     return strchr("-+=.)", *c) && c == start + strspn(start, "0123456789");
 }
 
@@ -137,7 +139,7 @@ static void add_summary(struct page *page, const struct problem_list *problems)
     struct arena *arena = &page->arena;
     const struct evidence *evidence = page->evidence;
     const struct summary *summary = &evidence->summary;
-    const struct round_record *round = wording_started_round(evidence);
+    const struct round_record *round = evidence_first_started(evidence);
     buffer_format(page->out, "## confcheck: %s%s\n\nMatrix ", wording_verdict(summary->verdict),
                   summary->is_partial ? " (partial)" : "");
     add_code(page, wording_matrix(evidence));
@@ -164,7 +166,6 @@ void markdown_write(struct sink *sink, const struct evidence *evidence)
     add_section(&page, "The end of the server's stderr", wording_startup_log(arena, evidence),
                 true);
     add_problems(&page, &problems);
-    add_section(&page, "Skipped", remarks_on_skips(arena, evidence, 2), false);
     add_section(&page, "Waivers", remarks_on_waivers(arena, evidence), false);
     add_section(&page, "Notes", remarks_on_notes(arena, evidence), false);
     add_section(&page, "Not proven", evidence->summary.not_proven, false);

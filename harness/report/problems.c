@@ -280,7 +280,7 @@ struct problem_list problems_find(struct arena *arena, const struct evidence *ev
         file_concern(&grouping, (enum concern)concern);
 
     /* When no round started, every case is in error for the reason that the run gives once. */
-    if (wording_started_round(evidence))
+    if (evidence_first_started(evidence))
         LIST_EACH (const struct case_record *const, record, &evidence->summary.cases)
             if ((*record)->status == STATUS_ERROR)
                 file_under(&grouping, cause_of_error(arena, *record),

@@ -27,8 +27,7 @@ static void pile_up(struct arena *arena, struct piles *piles, const char *name, 
     LIST_PUSH(arena, &pile->members, member);
 }
 
-struct text_list remarks_on_skips(struct arena *arena, const struct evidence *evidence,
-                                  size_t most_ids)
+struct text_list remarks_on_skips(struct arena *arena, const struct evidence *evidence)
 {
     struct piles reasons = {0};
     LIST_EACH (const struct case_record *const, record, &evidence->summary.cases)
@@ -41,7 +40,7 @@ struct text_list remarks_on_skips(struct arena *arena, const struct evidence *ev
         const struct text_list *ids = &(*pile)->members;
         LIST_PUSH(arena, &lines,
                   text_format(arena, "%s: %s (%s)", wording_count(arena, ids->count, "case"),
-                              (*pile)->name, wording_some(arena, ids, most_ids)));
+                              (*pile)->name, wording_some(arena, ids, 1)));
     }
     return lines;
 }

@@ -6,9 +6,8 @@
 
 /* The lines live in the arena and are not escaped. */
 
-/* One for each reason, with at most most_ids of its cases. */
-struct text_list remarks_on_skips(struct arena *arena, const struct evidence *evidence,
-                                  size_t most_ids);
+/* One for each reason, with a case that has it. */
+struct text_list remarks_on_skips(struct arena *arena, const struct evidence *evidence);
 /* One for each waiver, used or not. */
 struct text_list remarks_on_waivers(struct arena *arena, const struct evidence *evidence);
 /* One for each kind of note: its first, and how many follow. */

@@ -187,7 +187,7 @@ static void add_remarks(struct screen *screen, const struct round_record *round)
     const struct evidence *evidence = screen->evidence;
     size_t most = limit(screen, MOST_REMARKS);
     if (round) {
-        add_rows(screen, "skipped", remarks_on_skips(arena, evidence, 1), most);
+        add_rows(screen, "skipped", remarks_on_skips(arena, evidence), most);
         add_rows(screen, "waivers", remarks_on_waivers(arena, evidence), most);
     }
     if (round && round->unexercised.count)
@@ -205,7 +205,7 @@ static void add_summary(struct screen *screen)
 {
     struct arena *arena = &screen->arena;
     const struct summary *summary = &screen->evidence->summary;
-    const struct round_record *round = wording_started_round(screen->evidence);
+    const struct round_record *round = evidence_first_started(screen->evidence);
     add_gates(screen);
     if (round) {
         add_row(screen, "cases", wording_counts(arena, &summary->counts));

@@ -72,10 +72,10 @@ const char *wording_group_escape(const char *group)
     return NULL;
 }
 
-/* A case's own lines are about its path, not about a host path that came back with the refusal. */
+/* A case's own lines are about its path, not about whatever else came to light on the way. */
 static bool is_what_case_tests(const struct case_label *label, const struct finding *finding)
 {
-    return label && finding->kind != FINDING_HOST_PATH;
+    return label && finding->kind != FINDING_HOST_PATH && finding->kind != FINDING_NONDETERMINISM;
 }
 
 const char *wording_mistake(const struct case_label *label, const struct finding *finding)
@@ -149,18 +149,10 @@ const char *wording_matrix_file(const struct evidence *evidence)
     return file && *file ? file : "matrix.yaml";
 }
 
-const struct round_record *wording_started_round(const struct evidence *evidence)
-{
-    LIST_EACH (const struct round_record, round, &evidence->rounds)
-        if (round->has_started)
-            return round;
-    return NULL;
-}
-
 const char *wording_server(struct arena *arena, const struct evidence *evidence)
 {
     enum { LONGEST = 80 };
-    const struct round_record *round = wording_started_round(evidence);
+    const struct round_record *round = evidence_first_started(evidence);
     if (!round)
         return "a server that did not start";
     const char *name =

@@ -33,8 +33,6 @@ const char *wording_verdict(enum verdict verdict);
 const char *wording_matrix(const struct evidence *evidence);
 /* The matrix's path for a link to one of its lines. */
 const char *wording_matrix_file(const struct evidence *evidence);
-/* The first round whose server started, or NULL. */
-const struct round_record *wording_started_round(const struct evidence *evidence);
 /* The server's name and version. */
 const char *wording_server(struct arena *arena, const struct evidence *evidence);
 /* Why the run is partial, or NULL. */
