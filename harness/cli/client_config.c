@@ -79,7 +79,9 @@ static const cJSON *find_entry(struct arena *arena, const cJSON *root, const cha
     const cJSON *last = NULL;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const cJSON *table = json_at_pointer(root, tables[i]);
-        JSON_EACH (entry, cJSON_IsObject(table) ? table : NULL) {
+        if (!cJSON_IsObject(table))
+            continue;
+        JSON_EACH (entry, table) {
             if (text_equal(entry->string, name))
                 return entry;
             LIST_PUSH(arena, &names, entry->string);

@@ -98,6 +98,8 @@ static bool fill_scalar(struct builder *builder, struct node *node)
     if (event->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE &&
         !check_backslashes(builder, node))
         return false;
+    if (node->is_plain && !syntax_check_unquoted(builder->err, builder->source, node))
+        return false;
     return add_load(builder, size, 0);
 }
 

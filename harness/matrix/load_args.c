@@ -75,7 +75,7 @@ static bool check_scalar(struct loader *loader, const struct node *node,
     return check_placeholders(loader, node);
 }
 
-/* key is the nearest one above node. */
+/* key is the nearest one above node; a map does not use it. */
 static bool check_value(struct loader *loader, const struct node *node,
                         const struct matrix_tool *tool, const struct node *key)
 {
@@ -131,7 +131,7 @@ bool load_args(struct loader *loader, const struct node *node, const struct matr
 {
     if (node_is_nothing(node))
         return true;
-    if (!expect_kind(loader, node, NODE_MAP) || !check_value(loader, node, tool, NULL))
+    if (!expect_kind(loader, node, NODE_MAP) || !check_value(loader, node, tool, node))
         return false;
     *args = to_json(loader, node);
     return true;

@@ -88,7 +88,7 @@ const char *source_at(const struct source *source, struct position position)
     return at;
 }
 
-static struct position position_of(const struct source *source, size_t offset)
+struct position source_position_of(const struct source *source, size_t offset)
 {
     struct position position = {1, 1, 1};
     for (const char *at = source->text; at < source->text + offset && *at;) {
@@ -107,8 +107,8 @@ static struct position position_of(const struct source *source, size_t offset)
 bool source_encoding_error(struct error *err, const struct source *source, size_t offset,
                            const char *problem)
 {
-    return source_error(err, source, position_of(source, offset), "save the file as UTF-8 text",
-                        "cannot read this character: %s", problem);
+    return source_error(err, source, source_position_of(source, offset),
+                        "save the file as UTF-8 text", "cannot read this character: %s", problem);
 }
 
 /* Adds up to most characters of a line, each one column wide; gives how many. */

@@ -11,6 +11,7 @@ bool source_read(struct arena *arena, const char *path, struct source *source, s
 
 /* The byte at position, or the end of its line or of the text if that comes first. */
 const char *source_at(const struct source *source, struct position position);
+struct position source_position_of(const struct source *source, size_t offset);
 /* A located error for libyaml's complaint about the byte at offset; gives false. */
 bool source_encoding_error(struct error *err, const struct source *source, size_t offset,
                            const char *problem);

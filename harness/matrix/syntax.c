@@ -10,6 +10,7 @@
 #include "matrix/source.h"
 
 #define FIX_BACKSLASH "use single quotes, or double each backslash"
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define FIX_TAB "indent with spaces"
 
 /* The first row whose words are in libyaml's complaint, and whose character is there, applies. */
@@ -18,6 +19,8 @@ static const struct {
 } hints[] = {
     {"tab character", NULL, "a tab in the indentation", FIX_TAB},
     {"cannot start any token", "\t", "a tab in the indentation", FIX_TAB},
+    {"cannot start any token", "`", "YAML reserves the backtick",
+     "remove a Markdown fence, or " FIX_QUOTES},
     {"cannot start any token", NULL, "YAML reserves this character", FIX_QUOTES},
     {"unknown escape", NULL, "a backslash in double quotes starts an escape", FIX_BACKSLASH},
     {"hexdecimal", NULL, "a backslash in double quotes starts an escape", FIX_BACKSLASH},
@@ -47,6 +50,41 @@ struct position syntax_position(yaml_mark_t start, yaml_mark_t end)
                              is_one_line ? (uint32_t)(end.column - start.column) : 1};
 }
 
+static bool no_break_space_error(struct error *err, const struct source *source,
+                                 struct position position)
+{
+    return source_error(err, source, position, "type an ordinary space, or " FIX_QUOTES,
+                        "a no-break space, which YAML does not count as a space");
+}
+
+bool syntax_check_unquoted(struct error *err, const struct source *source,
+                           const struct node *scalar)
+{
+    static const char *const curly_quotes[] = {"\xE2\x80\x98", "\xE2\x80\x9C", "\xE2\x80\x9E"};
+    const char *text = scalar->text, *space = strstr(text, NO_BREAK_SPACE);
+    if (space && (space == text || space[-1] == ':' || (space == text + 1 && *text == '-') ||
+                  text_ends_with(text, NO_BREAK_SPACE)))
+        return no_break_space_error(err, source, scalar->position);
+    for (size_t i = 0; *text == *curly_quotes[0] && i < COUNT_OF(curly_quotes); i++)
+        if (text_starts_with(text, curly_quotes[i]))
+            return source_error(err, source, scalar->position, "use straight quotes",
+                                "curly quotes, which YAML keeps as part of the text");
+    return true;
+}
+
+/* Outside comments and quotes, on the line of a syntax error or the one above, it is the likely
+ * cause. */
+static const char *no_break_space_near(const struct source *source, uint32_t line)
+{
+    for (uint32_t near = line - 1; near <= line; near++) {
+        const char *start = source_at(source, (struct position){near, 1, 1});
+        const char *space = strstr(start, NO_BREAK_SPACE);
+        if (space && space < start + strcspn(start, "#'\"\r\n"))
+            return space;
+    }
+    return NULL;
+}
+
 bool syntax_error(struct error *err, const struct source *source, const yaml_parser_t *parser)
 {
     const char *problem = parser->problem ? parser->problem : "out of memory";
@@ -57,6 +95,10 @@ bool syntax_error(struct error *err, const struct source *source, const yaml_par
     bool is_behind = strstr(problem, "end of stream") || strstr(problem, "expected ':'");
     yaml_mark_t mark = is_behind ? parser->context_mark : parser->problem_mark;
     struct position position = syntax_position(mark, mark);
+    const char *space = no_break_space_near(source, position.line);
+    if (space)
+        return no_break_space_error(err, source,
+                                    source_position_of(source, (size_t)(space - source->text)));
     char found = *source_at(source, position);
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (strstr(problem, hints[i].problem) &&

@@ -15,6 +15,10 @@ bool syntax_error(struct error *err, const struct source *source, const yaml_par
 bool syntax_backslash_error(struct error *err, const struct source *source,
                             struct position position);
 
+/* Refuses what a word processor or a web page leaves in pasted text. */
+bool syntax_check_unquoted(struct error *err, const struct source *source,
+                           const struct node *scalar);
+
 enum backslashes { BACKSLASHES_MEANT, BACKSLASHES_DOUBTFUL, BACKSLASHES_OF_A_PATH };
 /* quote points at the opening quote of a well-formed double-quoted scalar. */
 enum backslashes syntax_judge_backslashes(const char *quote);
