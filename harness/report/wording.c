@@ -130,7 +130,7 @@ const char *wording_finding(struct arena *arena, const struct finding *finding)
 const char *wording_only_glob(struct arena *arena, const char *id)
 {
     /* A glob has no escapes, and an argument cannot hold a NUL. */
-    return text_replace(arena, text_replace(arena, id, "*", "?"), TEXT_NUL, "??");
+    return text_replace(arena, text_replace(arena, id, "*", "?"), TEXT_NUL, "?");
 }
 
 const char *wording_verdict(enum verdict verdict)

@@ -31,7 +31,8 @@ class Page(report_support.TestCase):
             f"""{{
                 const field = document.getElementById("filters").elements.{name};
                 const value = {json.dumps(value)};
-                field.value = [...field.options ?? []].find((o) => o.text === value)?.value ?? value;
+                const option = [...field.options ?? []].find(({{text}}) => text === value);
+                field.value = option?.value ?? value;
                 field.dispatchEvent(new Event("input", {{bubbles: true}}));
             }}"""
         )

@@ -75,7 +75,7 @@ class Terminal(report_support.TestCase):
                 command = re.search(r"(?m)^  rerun +(.*)", output)[1]
                 script = f"confcheck() {{ printf '%s\\0' \"$@\"; }}; {command}"
                 words = subprocess.check_output(["bash", "-c", script]).split(b"\0")
-                glob = text.replace(b"*", b"?").replace(b"\xc0\x80", b"??")
+                glob = text.replace(b"*", b"?").replace(b"\xc0\x80", b"?")
                 self.assertEqual(words, [b"--only", glob, b"--", text, b""])
 
     def on_a_terminal(self, **env):
