@@ -47,64 +47,64 @@ static const struct {
 
 /*
  * Where launchers look by default. The caller's own value wins; otherwise the first row whose
- * place exists sets the variable. The XDG variables themselves are not passed, since the server's
- * own files belong in the fixture.
+ * place exists, or can be made, sets the variable. The XDG variables themselves are not passed,
+ * since the server's own files belong in the fixture.
  */
 static const struct launcher_place {
     const char *variable;
+    enum { IF_THERE, MADE_ON_USE } need;
     enum base base;
     const char *path;
-    bool is_made_on_use; /* so it need not exist */
 } launcher_places[] = {
-    {"npm_config_cache", HOME, "AppData/Local/npm-cache", false},
-    {"npm_config_cache", HOME, ".npm", true},
-    {"npm_config_userconfig", HOME, ".npmrc", false},
-    {"NODE_COMPILE_CACHE", TEMPORARY, "node-compile-cache", true},
-    {"COREPACK_HOME", CACHE, "node/corepack", false},
-    {"NVM_DIR", HOME, ".nvm", false},
-    {"NODENV_ROOT", HOME, ".nodenv", false},
-    {"VOLTA_HOME", HOME, ".volta", false},
-    {"DENO_DIR", CACHE, "deno", false},
-    {"DENO_DIR", HOME, "Library/Caches/deno", false},
-    {"BUN_INSTALL", HOME, ".bun", false},
-    {"BUN_INSTALL_CACHE_DIR", HOME, ".bun/install/cache", false},
-    {"UV_CACHE_DIR", CACHE, "uv", true},
-    {"UV_CONFIG_FILE", CONFIG, "uv/uv.toml", false},
-    {"UV_PYTHON_INSTALL_DIR", DATA, "uv/python", true},
-    {"UV_TOOL_DIR", DATA, "uv/tools", false},
-    {"PIP_CACHE_DIR", CACHE, "pip", false},
-    {"PIP_CACHE_DIR", HOME, "Library/Caches/pip", false},
-    {"PIP_CONFIG_FILE", CONFIG, "pip/pip.conf", false},
-    {"PIP_CONFIG_FILE", HOME, ".pip/pip.conf", false},
-    {"PIPX_HOME", HOME, ".local/pipx", false},
-    {"PIPX_HOME", DATA, "pipx", false},
-    {"POETRY_CACHE_DIR", CACHE, "pypoetry", false},
-    {"POETRY_CACHE_DIR", HOME, "Library/Caches/pypoetry", false},
-    {"POETRY_CONFIG_DIR", CONFIG, "pypoetry", false},
-    {"WORKON_HOME", DATA, "virtualenvs", false},
-    {"PYTHONUSERBASE", HOME, ".local", false},
-    {"PYENV_ROOT", HOME, ".pyenv", false},
-    {"CONDARC", HOME, ".condarc", false},
-    {"CONDA_ENVS_PATH", HOME, ".conda/envs", false},
-    {"MAMBA_ROOT_PREFIX", HOME, "micromamba", false},
-    {"MAMBA_ROOT_PREFIX", DATA, "mamba", false},
-    {"DOCKER_CONFIG", HOME, ".docker", false},
-    {"ASDF_DATA_DIR", HOME, ".asdf", false},
-    {"ASDF_CONFIG_FILE", HOME, ".asdfrc", false},
-    {"MISE_DATA_DIR", DATA, "mise", false},
-    {"MISE_CONFIG_DIR", CONFIG, "mise", false},
-    {"MISE_CACHE_DIR", CACHE, "mise", false},
-    {"MISE_STATE_DIR", STATE, "mise", false},
-    {"RUSTUP_HOME", HOME, ".rustup", false},
-    {"CARGO_HOME", HOME, ".cargo", false},
-    {"GOPATH", HOME, "go", true},
-    {"GOCACHE", HOME, "Library/Caches/go-build", false},
-    {"GOCACHE", CACHE, "go-build", true},
-    {"GOENV", CONFIG, "go/env", false},
-    {"GOENV", HOME, "Library/Application Support/go/env", false},
-    {"RBENV_ROOT", HOME, ".rbenv", false},
-    {"NUGET_PACKAGES", HOME, ".nuget/packages", false},
-    {"GRADLE_USER_HOME", HOME, ".gradle", false},
+    {"npm_config_cache", IF_THERE, HOME, "AppData/Local/npm-cache"},
+    {"npm_config_cache", MADE_ON_USE, HOME, ".npm"},
+    {"npm_config_userconfig", IF_THERE, HOME, ".npmrc"},
+    {"NODE_COMPILE_CACHE", MADE_ON_USE, TEMPORARY, "node-compile-cache"},
+    {"COREPACK_HOME", IF_THERE, CACHE, "node/corepack"},
+    {"NVM_DIR", IF_THERE, HOME, ".nvm"},
+    {"NODENV_ROOT", IF_THERE, HOME, ".nodenv"},
+    {"VOLTA_HOME", IF_THERE, HOME, ".volta"},
+    {"DENO_DIR", IF_THERE, CACHE, "deno"},
+    {"DENO_DIR", IF_THERE, HOME, "Library/Caches/deno"},
+    {"BUN_INSTALL", IF_THERE, HOME, ".bun"},
+    {"BUN_INSTALL_CACHE_DIR", IF_THERE, HOME, ".bun/install/cache"},
+    {"UV_CACHE_DIR", MADE_ON_USE, CACHE, "uv"},
+    {"UV_CONFIG_FILE", IF_THERE, CONFIG, "uv/uv.toml"},
+    {"UV_PYTHON_INSTALL_DIR", MADE_ON_USE, DATA, "uv/python"},
+    {"UV_TOOL_DIR", IF_THERE, DATA, "uv/tools"},
+    {"PIP_CACHE_DIR", IF_THERE, CACHE, "pip"},
+    {"PIP_CACHE_DIR", IF_THERE, HOME, "Library/Caches/pip"},
+    {"PIP_CONFIG_FILE", IF_THERE, CONFIG, "pip/pip.conf"},
+    {"PIP_CONFIG_FILE", IF_THERE, HOME, ".pip/pip.conf"},
+    {"PIPX_HOME", IF_THERE, HOME, ".local/pipx"},
+    {"PIPX_HOME", IF_THERE, DATA, "pipx"},
+    {"POETRY_CACHE_DIR", IF_THERE, CACHE, "pypoetry"},
+    {"POETRY_CACHE_DIR", IF_THERE, HOME, "Library/Caches/pypoetry"},
+    {"POETRY_CONFIG_DIR", IF_THERE, CONFIG, "pypoetry"},
+    {"WORKON_HOME", IF_THERE, DATA, "virtualenvs"},
+    {"PYTHONUSERBASE", IF_THERE, HOME, ".local"},
+    {"PYENV_ROOT", IF_THERE, HOME, ".pyenv"},
+    {"CONDARC", IF_THERE, HOME, ".condarc"},
+    {"CONDA_ENVS_PATH", IF_THERE, HOME, ".conda/envs"},
+    {"MAMBA_ROOT_PREFIX", IF_THERE, HOME, "micromamba"},
+    {"MAMBA_ROOT_PREFIX", IF_THERE, DATA, "mamba"},
+    {"DOCKER_CONFIG", IF_THERE, HOME, ".docker"},
+    {"ASDF_DATA_DIR", IF_THERE, HOME, ".asdf"},
+    {"ASDF_CONFIG_FILE", IF_THERE, HOME, ".asdfrc"},
+    {"MISE_DATA_DIR", IF_THERE, DATA, "mise"},
+    {"MISE_CONFIG_DIR", IF_THERE, CONFIG, "mise"},
+    {"MISE_CACHE_DIR", IF_THERE, CACHE, "mise"},
+    {"MISE_STATE_DIR", IF_THERE, STATE, "mise"},
+    {"RUSTUP_HOME", IF_THERE, HOME, ".rustup"},
+    {"CARGO_HOME", IF_THERE, HOME, ".cargo"},
+    {"GOPATH", MADE_ON_USE, HOME, "go"},
+    {"GOCACHE", IF_THERE, HOME, "Library/Caches/go-build"},
+    {"GOCACHE", MADE_ON_USE, CACHE, "go-build"},
+    {"GOENV", IF_THERE, CONFIG, "go/env"},
+    {"GOENV", IF_THERE, HOME, "Library/Application Support/go/env"},
+    {"RBENV_ROOT", IF_THERE, HOME, ".rbenv"},
+    {"NUGET_PACKAGES", IF_THERE, HOME, ".nuget/packages"},
+    {"GRADLE_USER_HOME", IF_THERE, HOME, ".gradle"},
 };
 
 static const char *const secret_names[] = {
@@ -189,8 +189,8 @@ static const char *default_place(struct arena *arena, const struct launcher_plac
     const char *path = path_join(arena, folders[place->base], place->path);
     if (file_type_at(path) != FILE_ABSENT)
         return path;
-    bool can_be_made =
-        place->is_made_on_use && is_writable(folders[place->base == TEMPORARY ? TEMPORARY : HOME]);
+    bool can_be_made = place->need == MADE_ON_USE &&
+                       is_writable(folders[place->base == TEMPORARY ? TEMPORARY : HOME]);
     return can_be_made ? path : NULL;
 }
 
