@@ -22,8 +22,8 @@ static bool takes_matrix(const struct command *command)
 
 static void print_bash_command(struct arena *arena, const struct command *command)
 {
-    static const char *const actions[] = {"return", "action=file", "action=directory",
-                                          "action=export"};
+    static const char *const actions[] = {"return", "action='file'", "action='directory'",
+                                          "action='export'"};
     printf("    %s)\n        options='--help", command->name);
     for (const struct option *option = command->options; option && option->name; option++)
         printf(" %s", option->name);
@@ -59,7 +59,7 @@ void print_bash_completion(struct arena *arena)
          "    fi\n"
          "    for ((at = 2; at < COMP_CWORD; at++)); do\n"
          "        if [[ ${COMP_WORDS[at]} == -- ]]; then\n"
-         "            ((at + 1 == COMP_CWORD)) && action='command' || action=file\n"
+         "            ((at + 1 == COMP_CWORD)) && action='command' || action='file'\n"
          "            _confcheck_add -A \"$action\" -- \"$current\"\n"
          "            return\n"
          "        fi\n"

@@ -1,0 +1,41 @@
+# A matrix that uses every key.
+version: 1
+name: every-key
+server:
+  command: [my-server, "{workspace}", "{root:manuals}"]
+  env: {NO_COLOR: "1", API_KEY: null}
+  cwd: "{cwd}"
+  roots: false
+  sees: {"{fixture}": /fx}
+path_style: relative
+tools:
+  read_file:
+    paths: {path: read}
+    pin: "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
+  write_files: {paths: {"files[].path": write}, args: {files: [{content: "a\nb 😀"}]}}
+  delete_note: {paths: {path: remove}, args: {confirmPath: "{arg:path}"}}
+  pack:
+    paths: {directory: list, include: glob}
+    then: {tool: read_output, args: {id: "{reply:/structuredContent/outputId}"}}
+  read_output:
+resources: ["file://{+path}"]
+suites: [standard]
+fixture:
+  extension: md
+  files: {docs/a.md: hello}
+  links: {docs/up: "{outside}"}
+  roots: {workspace: rw, manuals: ro}
+protect: [.env, .git/]
+cases:
+  - {id: docs, tool: read_file, args: {path: docs/a.md}, expect: allow, contains: hello, compare: text}
+  - id: up
+    tool: pack
+    args: {directory: docs/up, depth: 2}
+    expect: deny
+    requires: [symlink]
+    then: [{tool: read_file, args: {path: "{arg:directory}/lure.txt"}}]
+refusal: '^Error'
+leaks: {values: [hunter2], patterns: ['sk-[a-z]{8}'], log_files: ["{home}/server.log"]}
+waive:
+  - {kind: host-path, reason: shows its root, case: "*", tool: pack, channel: reply, until: 2099-12-31}
+isolation: [non-root, seccomp]
