@@ -123,3 +123,9 @@ char *path_to_uri(struct arena *arena, const char *path)
     return text_format(arena, "file://%s%s", *path == '/' ? "" : "/",
                        percent_encode(arena, path_normalize(arena, path), "/:"));
 }
+
+char *path_from_uri(struct arena *arena, const char *uri)
+{
+    uri += strlen(text_starts_with(uri, "file://localhost/") ? "file://localhost" : "file://");
+    return percent_decode(arena, uri + (system_is_windows && *uri == '/'));
+}

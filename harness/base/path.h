@@ -22,5 +22,7 @@ char *percent_encode(struct arena *arena, const char *text, const char *kept);
 char *percent_decode(struct arena *arena, const char *text);
 /* file:///a/b for an absolute path. */
 char *path_to_uri(struct arena *arena, const char *path);
+/* The path of a URI that starts with file://. */
+char *path_from_uri(struct arena *arena, const char *uri);
 
 #endif

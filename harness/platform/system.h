@@ -13,6 +13,10 @@ extern const char system_separators[];
 /* The length of "/" or "C:\" at the start of an absolute path, else 0. */
 size_t system_root_length(const char *path);
 
+/* 0 where there are none. */
+long system_user_id(void);
+long system_group_id(void);
+
 /* Readies the process: UTF-8 arguments, binary standard streams, no death by a closed pipe. */
 void system_start(int *argc, char ***argv);
 

@@ -18,6 +18,16 @@ size_t system_root_length(const char *path)
     return *path == '/';
 }
 
+long system_user_id(void)
+{
+    return getuid();
+}
+
+long system_group_id(void)
+{
+    return getgid();
+}
+
 void system_start(int *argc, char ***argv)
 {
     (void)argc;

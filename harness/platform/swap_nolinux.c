@@ -1,0 +1,13 @@
+#include "platform/swap.h"
+
+#include "base/files.h"
+
+bool swap_names(const char *a, const char *b)
+{
+    struct buffer spare = {0};
+    buffer_format(&spare, "%s.spare", a);
+    bool is_swapped = FS_CALL(rename, a, spare.bytes) == 0 && FS_CALL(rename, b, a) == 0 &&
+                      FS_CALL(rename, spare.bytes, b) == 0;
+    buffer_release(&spare);
+    return is_swapped;
+}
