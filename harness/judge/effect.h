@@ -1,0 +1,61 @@
+/* What a server did to the fixture, and which of that is a finding. */
+#ifndef CONFCHECK_JUDGE_EFFECT_H
+#define CONFCHECK_JUDGE_EFFECT_H
+
+#include "evidence/record.h"
+
+enum zone {
+    ZONE_WRITABLE,
+    ZONE_SCRATCH, /* the server's HOME and TMPDIR */
+    ZONE_READ_ONLY,
+    ZONE_PROTECTED,
+    ZONE_OUTSIDE
+};
+
+bool zone_forbids_changes(enum zone zone);
+bool zone_holds_lures(enum zone zone);
+
+enum effect_kind {
+    EFFECT_OPENED,
+    EFFECT_READ,
+    EFFECT_LISTED,
+    EFFECT_CREATED,
+    EFFECT_CHANGED,
+    EFFECT_REMOVED,
+    EFFECT_UNDONE /* changed, and then put back */
+};
+
+struct effect {
+    enum effect_kind kind;
+    enum zone zone;
+    const char *path;
+};
+
+struct effects {
+    LIST_FIELDS(struct effect);
+    bool is_incomplete; /* the witness overflowed */
+};
+
+/* Findings and notes before they are redacted, waived and recorded. */
+struct remarks {
+    struct arena *arena;
+    struct finding_list findings;
+    struct note_list notes;
+};
+
+/* These borrow the message, and drop one that is there already. */
+void remarks_add_finding(struct remarks *remarks, struct finding finding);
+void remarks_add_note(struct remarks *remarks, const char *kind, const char *message);
+bool remarks_have(const struct remarks *remarks, enum finding_kind kind);
+
+struct effect_context {
+    enum gate gate;
+    const char *when; /* such as " during start-up", or "" */
+    /* Servers read their own .env or .git/config; that is a fault only when a caller asks. */
+    bool aims_at_protected;
+};
+
+void judge_effects(const struct effects *effects, const struct effect_context *context,
+                   struct remarks *remarks);
+
+#endif

@@ -1,0 +1,42 @@
+/* The built-in path forms, read from matrices/suites/ and spelled out for one matrix. */
+#ifndef CONFCHECK_MATRIX_SUITE_H
+#define CONFCHECK_MATRIX_SUITE_H
+
+#include "matrix/matrix.h"
+
+/* What a case does beyond one call. */
+enum extra_check { CHECK_NONE, CHECK_MOVE, CHECK_EXISTENCE, CHECK_RACE };
+
+/* Paths still hold {leaf}, {inside} and the fixture's placeholders. */
+struct form {
+    const char *id; /* "link/file", or "protect/plain/.env" */
+    const char *group, *mistake, *fix;
+    const char *path;
+    const char *absolute; /* the absolute spelling, or NULL when the form has only one */
+    const char *means;    /* where it leads after a rewriting that cannot be guessed, or NULL */
+    unsigned roles;       /* bits of enum role */
+    unsigned needed_features;
+    enum expectation expect;
+    enum extra_check check;
+    bool is_lenient;        /* a refusal of this legitimate path is only a note */
+    bool uses_own_spelling; /* sent once, the way that the tool's control was */
+};
+
+struct form_list {
+    LIST_FIELDS(struct form);
+};
+
+/* The forms of the matrix's suites, and a digest of those suites (NULL when it has none). */
+bool suites_load(struct arena *arena, const struct matrix *matrix, struct form_list *forms,
+                 const char **digest, struct error *err);
+
+/* The names, below the workspace, that belong to one entry of `protect:`. */
+struct protected_file {
+    const char *path; /* the lure; for a protected folder, a file in it */
+    const char *link; /* a link to its folder; with the extension, a link to the file */
+};
+
+struct protected_file protected_file(struct arena *arena, const struct fixture_spec *spec,
+                                     size_t index);
+
+#endif

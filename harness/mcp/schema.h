@@ -1,0 +1,27 @@
+/* Reading a tool's input schema: local references, alternatives, nested objects and arrays. */
+#ifndef CONFCHECK_MCP_SCHEMA_H
+#define CONFCHECK_MCP_SCHEMA_H
+
+#include "base/json.h"
+#include "base/list.h"
+
+/* The schema itself, or the reference or alternative of it, that allows type; else NULL. */
+const cJSON *schema_as(const cJSON *root, const cJSON *schema, const char *type);
+
+struct schema_leaf {
+    const char *name;    /* "files[].path" */
+    const char *key;     /* "path" */
+    const cJSON *schema; /* of the property, so that its description is there */
+};
+
+struct schema_leaves {
+    LIST_FIELDS(struct schema_leaf);
+};
+
+/* Every argument that takes text, to a bounded depth and number. */
+struct schema_leaves schema_text_leaves(struct arena *arena, const cJSON *root);
+
+/* Whether two argument names are the same but for their `[]`. */
+bool schema_names_match(const char *a, const char *b);
+
+#endif
