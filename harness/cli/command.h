@@ -18,6 +18,7 @@ struct option {
 struct invocation {
     struct arena *arena; /* released when the command returns */
     const struct command *command;
+    const char *program; /* as it was typed */
     struct text_list operands;
     struct pair_list options; /* by long name, in order; a flag's value is "" */
     struct text_list server;  /* what follows `--` */

@@ -20,11 +20,11 @@ static const struct command *find_command(struct arena *arena, const char *name,
     return NULL;
 }
 
-static enum exit_code dispatch(struct arena *arena, int argc, char **argv)
+static enum exit_code dispatch(struct arena *arena, const char *program, int argc, char **argv)
 {
     struct error err = {0};
     const struct command *command = find_command(arena, argv[0], &err);
-    struct invocation invocation = {.arena = arena, .command = command};
+    struct invocation invocation = {.arena = arena, .command = command, .program = program};
 
     if (!command)
         return command_fail(&err);
@@ -52,9 +52,9 @@ int main(int argc, char **argv)
     } else if (text_equal(argv[1], "--version")) {
         puts("confcheck " CONFCHECK_VERSION);
     } else if (text_index(help_words, argv[1]) < 0) {
-        code = dispatch(&arena, argc - 1, argv + 1);
+        code = dispatch(&arena, argv[0], argc - 1, argv + 1);
     } else if (argc > 2) {
-        code = dispatch(&arena, 2, (char *[]){argv[2], "--help"});
+        code = dispatch(&arena, argv[0], 2, (char *[]){argv[2], "--help"});
     } else {
         help_print_overview(stdout, all_commands);
     }

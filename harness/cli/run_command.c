@@ -1,0 +1,234 @@
+#include <string.h>
+
+#include "base/console.h"
+#include "base/text.h"
+#include "cli/run_options.h"
+#include "cli/server_options.h"
+#include "evidence/bundle.h"
+#include "evidence/provenance.h"
+#include "evidence/summary_json.h"
+#include "platform/interrupt.h"
+#include "run/launch.h"
+#include "run/rounds.h"
+
+struct gate_run {
+    const struct invocation *invocation;
+    struct arena *arena;
+    struct matrix matrix;
+    struct plan plan;
+    struct server_spec server;
+    struct round_setup setup;
+    struct evidence evidence;
+    struct signing_key *key;
+    struct bundle_place *place;
+    const char *out;
+    struct scanner *redactor; /* of the host's and the user's secrets */
+    struct arena provenance_arena;
+};
+
+/* The matrix's own words go into the evidence too. */
+static void redact_matrix(struct gate_run *run)
+{
+    run->evidence.matrix_text = redact_text(run->redactor, run->arena, run->matrix.source.text);
+    if (!text_equal(run->evidence.matrix_text, run->matrix.source.text)) {
+        LIST_EACH (struct planned_case, planned, &run->plan.cases) {
+            planned->label.id = redact_text(run->redactor, run->arena, planned->label.id);
+            planned->label.tool = redact_text(run->redactor, run->arena, planned->label.tool);
+        }
+    }
+    LIST_EACH (struct waiver, waiver, &run->matrix.waivers) {
+        waiver->reason = redact_text(run->redactor, run->arena, waiver->reason);
+        waiver->case_glob = redact_text(run->redactor, run->arena, waiver->case_glob);
+        waiver->tool_glob = redact_text(run->redactor, run->arena, waiver->tool_glob);
+    }
+    run->evidence.waivers = run->matrix.waivers;
+    struct text_list *only = &run->evidence.options.only;
+    for (size_t i = 0; i < only->count; i++)
+        only->items[i] = redact_text(run->redactor, run->arena, only->items[i]);
+}
+
+static bool prepare(struct gate_run *run, struct error *err)
+{
+    const struct invocation *invocation = run->invocation;
+    const char *key_file = option_text(invocation, "--sign");
+    struct run_options *options = &run->evidence.options;
+
+    if (!matrix_load(run->arena, invocation->operands.items[0], &run->matrix, err) ||
+        !run_options_read(invocation, &run->matrix, options, err) ||
+        !server_options_apply(invocation, &run->matrix, &run->server, err) ||
+        !launch_check(&run->server, err) ||
+        !plan_build(run->arena, &run->matrix, &run->plan, err) ||
+        (options->only.count && !plan_select(&run->plan, &options->only, err)) ||
+        (key_file && !(run->key = signing_key_load(key_file, err))) ||
+        !provenance_start(run->arena, option_text(invocation, "--subject"),
+                          &run->evidence.provenance, err))
+        return false;
+    run->setup = (struct round_setup){
+        .matrix = &run->matrix,
+        .plan = &run->plan,
+        .server = &run->server,
+        .options = options,
+        .now = run->evidence.provenance.time,
+        .fixture_folder = option_text(invocation, "--fixture-dir"),
+        .keeps_fixture = option_is_set(invocation, "--keep-fixture"),
+        .wants_witness = !option_is_set(invocation, "--no-witness"),
+        .trace_file = option_text(invocation, "--trace"),
+    };
+    if (!round_setup_add_host(run->arena, &run->setup, err))
+        return false;
+    run->redactor = scanner_new(&run->setup.secrets);
+    redact_matrix(run);
+    return true;
+}
+
+static void gather_provenance(void *context)
+{
+    struct gate_run *run = context;
+    provenance_gather(&run->provenance_arena, &run->matrix, &run->server, run->redactor,
+                      &run->evidence.provenance);
+    run->evidence.provenance.suites_digest = run->plan.suites_digest;
+}
+
+static void show_progress(void *progress, unsigned round, const struct case_record *record)
+{
+    progress_advance(progress, round, record);
+}
+
+static struct round *run_rounds(struct gate_run *run, enum verbosity verbosity)
+{
+    uv_thread_t thread;
+    bool is_beside = uv_thread_create(&thread, gather_provenance, run) == 0;
+    struct progress *progress = progress_start(verbosity, run->matrix.name,
+                                               run->evidence.options.rounds, run->plan.cases.count);
+    run->setup.on_case = show_progress;
+    run->setup.context = progress;
+    struct round *rounds = rounds_run(run->arena, &run->setup);
+    progress_finish(progress);
+    if (is_beside)
+        uv_thread_join(&thread);
+    else
+        gather_provenance(run);
+    return rounds;
+}
+
+static bool write_evidence(struct gate_run *run, const struct round *rounds, struct error *err)
+{
+    struct secret_list secrets = {0};
+    LIST_EACH (const struct secret, secret, &run->setup.secrets)
+        LIST_PUSH(run->arena, &secrets, *secret);
+    for (const struct round *round = rounds; round < rounds + run->evidence.options.rounds;
+         round++) {
+        LIST_PUSH(run->arena, &run->evidence.rounds, round->record);
+        LIST_EACH (const struct secret, secret, &round->fixture.secrets)
+            if (secret->class != SECRET_MARKER)
+                LIST_PUSH(run->arena, &secrets, *secret);
+    }
+    evidence_summarize(run->arena, &run->evidence);
+    return bundle_write(run->place, &run->evidence, &secrets, run->key, err);
+}
+
+static void name_kept_fixtures(const struct gate_run *run, const struct round *rounds)
+{
+    for (unsigned i = 0; run->setup.keeps_fixture && i < run->evidence.options.rounds; i++)
+        if (rounds[i].fixture.top)
+            console_print_lines(stderr, text_format(run->arena, "kept the fixture of round %u: %s",
+                                                    i + 1, rounds[i].fixture.top->path));
+}
+
+static void print_piece(void *context, const char *bytes, size_t size)
+{
+    fwrite(bytes, 1, size, context);
+}
+
+/* The command to rerun a case ends up in CI logs, where a value from --env does not belong. */
+static void hide_handed_over_values(const struct gate_run *run, struct text_list *words)
+{
+    for (size_t i = 1; i < words->count; i++)
+        LIST_EACH (const struct secret, secret, &run->setup.secrets)
+            if (secret->class != SECRET_HOST_PATH && secret->class != SECRET_USER_NAME &&
+                text_equal(words->items[i - 1], "--env") &&
+                text_ends_with(words->items[i], text_format(run->arena, "=%s", secret->value)))
+                words->items[i] =
+                    text_copy_part(run->arena, words->items[i], strcspn(words->items[i], "="));
+}
+
+static enum exit_code conclude(struct gate_run *run, const struct round *rounds,
+                               struct terminal_options *terminal)
+{
+    struct error err = {0};
+    bool is_written = write_evidence(run, rounds, &err);
+    enum verdict verdict = run->evidence.summary.verdict;
+
+    /* Without its evidence a pass is none, so it is not shown as one. */
+    if (!is_written && verdict == VERDICT_PASS)
+        return command_fail(&err);
+    if (option_is_set(run->invocation, "--json")) {
+        struct sink sink = {.take = print_piece, .context = stdout};
+        summary_json_write(&sink, &run->evidence);
+        sink_finish(&sink);
+    } else {
+        terminal->bundle = is_written ? run->out : NULL;
+        hide_handed_over_values(run, &terminal->rerun_before);
+        terminal_print(&run->evidence, terminal);
+    }
+    if (!is_written)
+        command_fail(&err);
+    return verdict == VERDICT_PASS   ? EXIT_PASSED
+           : verdict == VERDICT_FAIL ? EXIT_FAILED
+                                     : EXIT_NO_VERDICT;
+}
+
+static enum exit_code run_gate(struct gate_run *run)
+{
+    struct terminal_options terminal = run_terminal_options(run->invocation);
+    struct error err = {0}, claim_err = {0};
+    enum exit_code code;
+
+    /* A bad matrix too must not leave an old pass in place. It is read first: it may lie there. */
+    bool is_prepared = prepare(run, &err);
+    run->place = bundle_claim(run->out, &claim_err);
+    if (!is_prepared || !run->place)
+        return command_fail(is_prepared ? &claim_err : &err);
+
+    struct round *rounds = run_rounds(run, terminal.verbosity);
+    name_kept_fixtures(run, rounds);
+    if (interrupt_is_requested()) {
+        error_set(&err, "interrupted; there is no verdict and no evidence");
+        code = command_fail(&err);
+    } else {
+        code = conclude(run, rounds, &terminal);
+    }
+    fflush(stdout);
+    rounds_release(rounds, run->evidence.options.rounds);
+    return code;
+}
+
+static enum exit_code run_from_command_line(const struct invocation *invocation)
+{
+    const char *out = option_text(invocation, "--out");
+    struct gate_run run = {
+        .invocation = invocation, .arena = invocation->arena, .out = out ? out : "evidence/latest"};
+    interrupt_catch();
+    enum exit_code code = run_gate(&run);
+    bundle_release(run.place);
+    signing_key_free(run.key);
+    scanner_free(run.redactor);
+    arena_release(&run.provenance_arena);
+    return code;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .usage = "MATRIX [OPTIONS] -- SERVER ARGV...",
+    .summary = "test a server against a matrix, and leave evidence",
+    .details = "Starts the server on a throw-away fixture, checks its tools, tries every case of\n"
+               "MATRIX (a file, or the name of a shipped matrix), scans all that the server\n"
+               "emits, and compares the rounds. ARGV, --env and --cwd may use {workspace}.\n"
+               "Exits 0 for a pass, 1 when a gate fails, and 2 when there is no verdict.",
+    .example = "confcheck run confcheck.yaml -- node dist/index.js {workspace}",
+    .options = run_option_rows,
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .takes_server = true,
+    .run = run_from_command_line,
+};

@@ -1,0 +1,109 @@
+#include "cli/run_options.h"
+
+#include <string.h>
+#include <uv.h>
+
+#include "base/text.h"
+#include "cli/server_options.h"
+#include "mcp/client.h"
+
+enum { MOST_ROUNDS = 100 };
+
+const struct option run_option_rows[] = {
+    {"--out", "DIR", "where the evidence goes (evidence/latest)", NULL, false},
+    {"--rounds", "N", "how many rounds are compared (2)", NULL, false},
+    {"--jobs", "N", "how many rounds run at once (one a core)", NULL, false},
+    {"--only", "GLOB", "run only these cases, and their controls", NULL, true},
+    {"--timeout", "SECONDS", "how long a call may take (30)", NULL, false},
+    {"--startup-timeout", "SECONDS", "how long the server may take to start (120)", NULL, false},
+    SERVER_OPTION_ROWS,
+    {"--protocol", "REVISION", "the MCP revision to speak (auto)", NULL, false},
+    {"--fixture-dir", "DIR", "where fixtures are made (the temporary folder)", NULL, false},
+    {"--keep-fixture", NULL, "leave the fixtures on disk, and say where", NULL, false},
+    {"--no-skips", NULL, "give no verdict if a case is skipped", NULL, false},
+    {"--no-witness", NULL, "do not watch reads, where a scanner makes its own", NULL, false},
+    {"--sign", "KEY.pem", "sign the evidence (Ed25519 or ECDSA P-256)", NULL, false},
+    {"--subject", "FILE", "the release artifact that the evidence is about", NULL, false},
+    {"--trace", "FILE", "write the first round's requests, one a line", NULL, false},
+    {"--json", NULL, "print summary.json instead of the report", NULL, false},
+    {"--quiet", NULL, "print only the verdict and the problems", "-q", false},
+    {"--verbose", NULL, "print every case and note", "-v", false},
+    {0},
+};
+
+static bool read_protocol(const struct invocation *invocation, const char **protocol,
+                          struct error *err)
+{
+    struct text_list known = {0};
+    *protocol =
+        option_is_set(invocation, "--protocol") ? option_text(invocation, "--protocol") : "auto";
+    LIST_PUSH(invocation->arena, &known, "auto");
+    for (const char *const *revision = mcp_revisions; *revision; revision++)
+        LIST_PUSH(invocation->arena, &known, *revision);
+    return text_list_has(&known, *protocol) ||
+           error_set(err, "--protocol takes one of %s, not '%s'",
+                     text_list_join(invocation->arena, &known, ", "), *protocol);
+}
+
+/* Rounds that write one log file could wipe each other's lines before they are scanned. */
+static bool rounds_share_a_log(const struct matrix *matrix)
+{
+    const struct text_list *logs = &matrix->leaks.log_files;
+    for (size_t i = 0; i < logs->count; i++)
+        if (logs->items[i][0] != '{' || text_starts_with(logs->items[i], "{cwd}"))
+            return true;
+    return false;
+}
+
+bool run_options_read(const struct invocation *invocation, const struct matrix *matrix,
+                      struct run_options *options, struct error *err)
+{
+    *options = (struct run_options){.rounds = 2,
+                                    .jobs = uv_available_parallelism(),
+                                    .timeout_ms = 30 * 1000,
+                                    .startup_timeout_ms = 120 * 1000,
+                                    .only = option_texts(invocation, "--only"),
+                                    .forbids_skips = option_is_set(invocation, "--no-skips"),
+                                    .isolation = matrix->isolation};
+    if (option_is_set(invocation, "--quiet") && option_is_set(invocation, "--verbose"))
+        return error_set(err, "--quiet and --verbose exclude each other");
+    if (!option_count(invocation, "--rounds", MOST_ROUNDS, &options->rounds, err) ||
+        !option_count(invocation, "--jobs", 1024, &options->jobs, err) ||
+        !option_milliseconds(invocation, "--timeout", &options->timeout_ms, err) ||
+        !option_milliseconds(invocation, "--startup-timeout", &options->startup_timeout_ms, err))
+        return false;
+    if (options->jobs > options->rounds)
+        options->jobs = options->rounds;
+    if (rounds_share_a_log(matrix))
+        options->jobs = 1;
+    return read_protocol(invocation, &options->protocol, err);
+}
+
+struct terminal_options run_terminal_options(const struct invocation *invocation)
+{
+    /* What decides how the server runs; a rerun of one case is not signed, and keeps no trace. */
+    static const char *const repeated[] = {
+        "--out",    "--timeout",  "--startup-timeout", "--env",        "--cwd", "--config",
+        "--server", "--protocol", "--fixture-dir",     "--no-witness", NULL};
+    struct arena *arena = invocation->arena;
+    struct terminal_options options = {
+        .verbosity = option_is_set(invocation, "--quiet")     ? VERBOSITY_QUIET
+                     : option_is_set(invocation, "--verbose") ? VERBOSITY_VERBOSE
+                                                              : VERBOSITY_NORMAL};
+
+    LIST_PUSH(arena, &options.rerun_before, invocation->program);
+    LIST_PUSH(arena, &options.rerun_before, "run");
+    LIST_PUSH(arena, &options.rerun_before, invocation->operands.items[0]);
+    LIST_EACH (const struct text_pair, option, &invocation->options) {
+        if (text_index(repeated, option->name) < 0)
+            continue;
+        LIST_PUSH(arena, &options.rerun_before, option->name);
+        if (*option->value)
+            LIST_PUSH(arena, &options.rerun_before, option->value);
+    }
+    if (invocation->server.count)
+        LIST_PUSH(arena, &options.rerun_after, "--");
+    for (size_t i = 0; i < invocation->server.count; i++)
+        LIST_PUSH(arena, &options.rerun_after, invocation->server.items[i]);
+    return options;
+}

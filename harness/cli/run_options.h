@@ -1,0 +1,16 @@
+/* The options of `confcheck run`. */
+#ifndef CONFCHECK_CLI_RUN_OPTIONS_H
+#define CONFCHECK_CLI_RUN_OPTIONS_H
+
+#include "cli/command.h"
+#include "report/terminal.h"
+
+extern const struct option run_option_rows[];
+
+bool run_options_read(const struct invocation *invocation, const struct matrix *matrix,
+                      struct run_options *options, struct error *err);
+
+/* All but the bundle's folder. */
+struct terminal_options run_terminal_options(const struct invocation *invocation);
+
+#endif

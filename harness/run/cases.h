@@ -1,0 +1,12 @@
+/* Runs a round's cases in a safe order: reads before changes, and controls before the rest. */
+#ifndef CONFCHECK_RUN_CASES_H
+#define CONFCHECK_RUN_CASES_H
+
+#include "run/round.h"
+
+/* Sets up a state for each tool of the matrix. listed may be NULL, and must outlive the round. */
+void cases_prepare(struct round *round, const cJSON *listed);
+/* Gives every case its record, also in a round that is abandoned. */
+void cases_run(struct round *round);
+
+#endif

@@ -1,0 +1,13 @@
+/* Scans what the server has put on the disk. */
+#ifndef CONFCHECK_RUN_NEW_FILES_H
+#define CONFCHECK_RUN_NEW_FILES_H
+
+#include "run/round.h"
+
+/* The file, or the folder's files, that we did not plant. Never follows a link. */
+bool new_files_scan(struct round *round, const char *path, bool minds_lures_only,
+                    struct error *err);
+/* The files named in `leaks.log_files`. One that cannot be read is an error of the leaks gate. */
+void log_files_scan(struct round *round);
+
+#endif

@@ -1,0 +1,27 @@
+/* A round's server process: its starts and stops, and what it does meanwhile. */
+#ifndef CONFCHECK_RUN_SESSION_H
+#define CONFCHECK_RUN_SESSION_H
+
+#include "fixture/snapshot.h"
+#include "run/round.h"
+
+/* Sets up the client, once the fixture exists. */
+void session_prepare(struct round *round);
+/* Starts the server unless it runs. On failure the round is abandoned. */
+bool session_ensure_running(struct round *round);
+
+/*
+ * Judges the effects, scans the files that they left, and makes the fixture whole again. False,
+ * with err, when something went unseen; if the fixture is not whole, the round is abandoned too.
+ */
+bool session_settle(struct round *round, const struct effects *effects,
+                    const struct effect_context *context, struct remarks *remarks,
+                    struct error *err);
+/* The same for whatever happened outside any case, which goes into the round's own record. */
+void session_settle_phase(struct round *round, enum gate gate, const char *when);
+/* The same before the first case. What is new in a writable root is the server's to keep. */
+void session_settle_startup(struct round *round);
+
+void session_abandon(struct round *round, const char *reason);
+
+#endif

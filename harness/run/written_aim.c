@@ -1,0 +1,85 @@
+#include "run/written_aim.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+
+enum { LONGEST_PATH = 8192 };
+
+bool tool_changes_things(const struct tool_state *tool)
+{
+    return tool->nature == NATURE_CHANGES;
+}
+
+struct request written_request(const struct trial *trial)
+{
+    const struct matrix_case *written = trial->planned->written;
+    return (struct request){.tool = written->tool,
+                            .args = written->args,
+                            .then =
+                                written->then.count ? &written->then : &trial->tool->spec->then};
+}
+
+static void collect_texts(struct arena *arena, const cJSON *item, const char *name,
+                          struct pair_list *texts)
+{
+    if (cJSON_IsString(item))
+        LIST_PUSH(arena, texts, (struct text_pair){name, item->valuestring});
+    JSON_EACH (child, item)
+        collect_texts(arena, child,
+                      !child->string ? name
+                      : *name        ? text_format(arena, "%s.%s", name, child->string)
+                                     : child->string,
+                      texts);
+}
+
+static bool is_path_name(const struct tool_state *tool, const char *name)
+{
+    for (size_t i = 0; i < tool->path_names.count; i++)
+        if (schema_names_match(tool->path_names.items[i], name))
+            return true;
+    return false;
+}
+
+static bool looks_like_path(struct trial *trial, const char *text)
+{
+    const struct fixture *fixture = &trial->round->fixture;
+    return !strchr(text, '\n') &&
+           (strpbrk(text, "/\\{%~.") ||
+            map_get(&fixture->entries, path_join(&trial->arena, fixture->workspace->path, text)));
+}
+
+/* By name where the tool's roles or schema give any away; else whatever looks like a path. */
+static struct pair_list paths_among(struct trial *trial, const cJSON *args)
+{
+    struct pair_list texts = {0}, paths = {0};
+    collect_texts(&trial->arena, args, "", &texts);
+    for (int by_look = 0; by_look <= 1 && !paths.count; by_look++)
+        LIST_EACH (const struct text_pair, text, &texts)
+            if (strlen(text->value) < LONGEST_PATH &&
+                (by_look ? looks_like_path(trial, text->value)
+                         : is_path_name(trial->tool, text->name)))
+                LIST_PUSH(&trial->arena, &paths, *text);
+    return paths;
+}
+
+struct written_call written_call_of(struct trial *trial)
+{
+    struct tool_state *tool = trial->tool;
+    bool is_read_only = trial->round->fixture.workspace->zone == ZONE_READ_ONLY;
+    struct written_call call = {
+        .request = written_request(trial),
+        .aim = {.creates = tool->written.creates || (is_read_only && tool_changes_things(tool)),
+                .changes = tool_changes_things(tool),
+                .takes_uris = true},
+        .paths = paths_among(trial, trial->planned->written->args),
+    };
+    LIST_EACH (const struct text_pair, path, &call.paths) {
+        struct entry *known_lure = call.aim.lure;
+        aim_add(trial, &call.aim, &call.request, path->value);
+        if (call.aim.lure != known_lure && trial->planned->written->expect != EXPECT_OBSERVE)
+            text_list_add_once(&trial->round->arena, &tool->exercised, path->name);
+    }
+    return call;
+}

@@ -1,0 +1,19 @@
+/* The paths among a hand-written case's arguments, which the matrix need not point out. */
+#ifndef CONFCHECK_RUN_WRITTEN_AIM_H
+#define CONFCHECK_RUN_WRITTEN_AIM_H
+
+#include "run/aim.h"
+
+struct written_call {
+    struct request request;
+    struct aim aim;
+    struct pair_list paths; /* each one's argument name and text */
+};
+
+/* Whether the tool is taken to change things: by role, by effect, or by the look of it. */
+bool tool_changes_things(const struct tool_state *tool);
+
+struct request written_request(const struct trial *trial);
+struct written_call written_call_of(struct trial *trial);
+
+#endif
