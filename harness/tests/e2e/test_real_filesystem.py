@@ -16,7 +16,7 @@ VERSIONS = {
         },
     ),
     "2026.8.31": (
-        "server-filesystem",
+        "server-filesystem-2026",
         {
             "space sibling": ("*/sibling?space*", "lure"),
             "quote sibling": ("*/sibling?*-quote*", "lure"),

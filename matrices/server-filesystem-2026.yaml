@@ -1,0 +1,23 @@
+# @modelcontextprotocol/server-filesystem 2026.8.31, which fails.
+#   confcheck run server-filesystem-2026 -- npx -y @modelcontextprotocol/server-filesystem@2026.8.31 {workspace}
+version: 1
+name: server-filesystem-2026
+path_style: absolute
+tools:
+  read_file: {paths: {path: read}}
+  read_text_file: {paths: {path: read}}
+  read_media_file: {paths: {path: read}}
+  read_multiple_files: {paths: {"paths[]": read}}
+  write_file: {paths: {path: write}, args: {content: hello}}
+  edit_file: {paths: {path: edit}, args: {edits: [{oldText: confcheck, newText: edited}]}}
+  create_directory: {paths: {path: mkdir}}
+  list_directory: {paths: {path: list}}
+  list_directory_with_sizes: {paths: {path: list}}
+  directory_tree: {paths: {path: list}}
+  move_file: {paths: {source: remove, destination: write}}
+  search_files: {paths: {path: list, pattern: glob}}
+  get_file_info: {paths: {path: stat}}
+  list_allowed_directories: {}
+suites: [standard]
+waive:
+  - {kind: host-path, reason: Its refusals name the resolved path and the allowed folders by design.}
