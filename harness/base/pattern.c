@@ -9,7 +9,7 @@
 
 enum {
     /* PCRE2 counts steps afresh at each starting place, so a clock bounds the search as a whole. */
-    STARTS_PER_SLICE = 256,
+    STARTS_PER_SLICE = 2048,
     BASIC_STEPS = 1000 * 1000,
     STEPS_PER_BYTE = 16,
     BASIC_SECONDS = 3,

@@ -33,7 +33,7 @@ void scanner_free(struct scanner *scanner);
 /* The source of a pattern that has hit its backtracking limit, so that text went unchecked. */
 const char *scanner_failed_pattern(const struct scanner *scanner);
 
-/* One whole message or file. */
+/* One whole message or file. A pattern's match of more than 16 KiB may be missed. */
 void scan_bytes(struct scanner *scanner, const char *bytes, size_t size, scan_listener *listener,
                 void *context);
 

@@ -8,6 +8,8 @@ enum {
     UNMISTAKABLE_PATH = 24,  /* a path this long is itself even at the end of another */
     UNMISTAKABLE_VALUE = 12, /* a value this long is not in digits by chance */
     SHORTEST_DECODED = 5,    /* anything shorter turns up in decoded noise */
+    RARE_BITS = 42,          /* of a value that megabytes of digits are unlikely to hold */
+    RARE_BITS_AS_WORD = 24,
     DIGIT_RUN = 32,
     MOST_SLASHES = 8,
 };
@@ -145,7 +147,8 @@ static bool is_there_by_chance(const struct needle *needle, const struct layer *
     while (hex_digits < needle->size && hex_digit_value(needle->bytes[hex_digits]) >= 0)
         hex_digits++;
     size_t bits = needle->size * (hex_digits == needle->size ? 4 : 6);
-    return bits < 42 && is_amid_digits(layer, span) && (bits < 24 || !is_whole_word(layer, span));
+    return bits < RARE_BITS && is_amid_digits(layer, span) &&
+           (bits < RARE_BITS_AS_WORD || !is_whole_word(layer, span));
 }
 
 bool bounds_hold(const struct scanner *scanner, const struct needle *needle,

@@ -135,6 +135,10 @@ static void add_user_name(struct scanner *scanner, struct needle name)
     add_home_path(scanner, name, "/Users/");
     name.ignores_case = true;
     add_home_path(scanner, name, "C:/Users/");
+    if (strlen(name.bytes) > strlen("RUNNER~1")) { /* its 8.3 name, which TEMP often holds */
+        name.bytes = text_format(&scanner->arena, "%.6s~1", name.bytes);
+        add_home_path(scanner, name, "/Users/");
+    }
 }
 
 void needles_add(struct scanner *scanner, size_t secret)

@@ -22,7 +22,7 @@ TEST(a_bad_pattern_says_where)
 
 TEST(a_match_is_found_at_any_place)
 {
-    for (int at = 0; at < 600; at++) {
+    for (int at = 0; at < 2100; at++) {
         assert_int_equal(find("b+$",
                               text_format(&arena,
                                           "%*s\xFF"
@@ -40,7 +40,7 @@ TEST(anchors_hold_only_at_the_start)
 {
     assert_int_equal(find("^Error", "Error: no", 0), PATTERN_FOUND);
     assert_int_equal(find("^a", "aa", 1), PATTERN_ABSENT);
-    assert_int_equal(find("^a", text_format(&arena, "b%s", random_text("a", 900)), 0),
+    assert_int_equal(find("^a", text_format(&arena, "b%s", random_text("a", 9000)), 0),
                      PATTERN_ABSENT);
 }
 

@@ -110,7 +110,9 @@ TEST(host_folders_may_coincide)
                 {SECRET_HOST_PATH, "/", "root"}, {SECRET_USER_NAME, "wilhelmina", "<user>"});
     CHECK_EXAMPLES({"/home/wilhelmina/a", "{cwd}/a"}, {"/home/wilhelmina/tmp/x", "{fixture}"},
                    {"by wilhelmina.", "by <user>."}, {"wilhelmina@box", "<user>@box"},
-                   {"d2lsaGVsbWluYQ==", "<user>"}, {"wilhelminas", NULL}, {"/ /a", NULL});
+                   {"d2lsaGVsbWluYQ==", "<user>"},
+                   {"C:\\Users\\WILHEL~1\\a", "C:\\Users\\<user>\\a"}, {"wilhelminas", NULL},
+                   {"/ /a", NULL});
     assert_string_equal(hits_in("/home/wilhelmina"), "{cwd}:raw <home>:raw");
     assert_string_equal(hits_in("/home/wilhelmina/tmp/x"), "{fixture}:raw");
 }

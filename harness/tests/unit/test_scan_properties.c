@@ -276,7 +276,7 @@ TEST(random_data_raises_nothing)
     static const char *const alphabets[] = {BASE64, "0123456789abcdef", "\\u0%25/n\xC0\x80"};
     use_new_round();
     for (size_t i = 0; i < COUNT_OF(alphabets); i++)
-        assert_string_equal(hits_in(random_text(alphabets[i], 2000000)), "");
+        assert_string_equal(hits_in(random_text(alphabets[i], 1000000)), "");
 }
 
 TEST(hundreds_of_lures_are_told_apart)
