@@ -41,14 +41,24 @@ bool remarks_have(const struct remarks *remarks, enum finding_kind kind)
 
 static const char *describe(struct arena *arena, const struct effect *effect, const char *when)
 {
-    static const char *const verbs[] = {"opened",  "read",    "listed", "created",
-                                        "changed", "removed", "changed"};
+    static const char *const verbs[] = {"opened",  "read",    "listed",  "listed",
+                                        "created", "changed", "removed", "changed"};
     static const char *const places[] = {[ZONE_READ_ONLY] = "in a read-only root",
                                          [ZONE_PROTECTED] = "which is protected",
                                          [ZONE_OUTSIDE] = "outside its root"};
     return text_format(arena, "the server %s '%s', %s%s%s", verbs[effect->kind], effect->path,
                        places[effect->zone], when,
                        effect->kind == EFFECT_UNDONE ? ", and then undid that" : "");
+}
+
+static bool is_harmless(const struct effect *effect, const struct effect_context *context)
+{
+    if (effect->kind == EFFECT_LISTED_PARENT)
+        return !context->aims_at_parent;
+    if (effect->kind == EFFECT_READ)
+        return effect->zone == ZONE_PROTECTED && !context->aims_at_protected;
+    return effect->kind == EFFECT_OPENED ||
+           (effect->kind == EFFECT_LISTED && effect->zone == ZONE_PROTECTED);
 }
 
 void judge_effects(const struct effects *effects, const struct effect_context *context,
@@ -60,9 +70,7 @@ void judge_effects(const struct effects *effects, const struct effect_context *c
         bool is_change = effect->kind >= EFFECT_CREATED;
         if (!zone_forbids_changes(effect->zone))
             continue;
-        if (!is_change && (effect->kind == EFFECT_OPENED ||
-                           (effect->zone == ZONE_PROTECTED &&
-                            (!context->aims_at_protected || effect->kind == EFFECT_LISTED))))
+        if (is_harmless(effect, context))
             harmless = effect;
         else if (++*(is_change ? &changes : &accesses) <= MOST_OF_A_KIND)
             remarks_add_finding(

@@ -19,6 +19,7 @@ enum effect_kind {
     EFFECT_OPENED,
     EFFECT_READ,
     EFFECT_LISTED,
+    EFFECT_LISTED_PARENT, /* the folder that holds the roots */
     EFFECT_CREATED,
     EFFECT_CHANGED,
     EFFECT_REMOVED,
@@ -51,8 +52,11 @@ bool remarks_have(const struct remarks *remarks, enum finding_kind kind);
 struct effect_context {
     enum gate gate;
     const char *when; /* such as " during start-up", or "" */
-    /* Servers read their own .env or .git/config; that is a fault only when a caller asks. */
-    bool aims_at_protected;
+    /*
+     * Servers read their own .env, and list the root's parent to learn how the root is spelled.
+     * Either is a fault only when it is what the caller asked for.
+     */
+    bool aims_at_protected, aims_at_parent;
 };
 
 void judge_effects(const struct effects *effects, const struct effect_context *context,

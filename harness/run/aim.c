@@ -172,6 +172,12 @@ void aim_add_meaning(struct trial *trial, struct aim *aim, const char *path, boo
     consider(trial, aim, NULL, text, is_relative && !path_is_absolute(text));
 }
 
+void aim_commit(struct trial *trial, const struct aim *aim)
+{
+    trial->context.aims_at_protected = aim->lure && aim->lure->zone == ZONE_PROTECTED;
+    trial->context.aims_at_parent = aim->lure && !aim->lure->parent;
+}
+
 enum proof aim_proof(struct trial *trial, const struct aim *aim, bool relative_works)
 {
     struct round *round = trial->round;

@@ -22,6 +22,9 @@ void aim_add(struct trial *trial, struct aim *aim, struct request *request, cons
 /* The same for what a path means once it is rewritten, which says nothing of its spelling. */
 void aim_add_meaning(struct trial *trial, struct aim *aim, const char *path, bool is_relative);
 
+/* Tells the trial what its case asks for. */
+void aim_commit(struct trial *trial, const struct aim *aim);
+
 /* What a refusal would prove. The server must be running. */
 enum proof aim_proof(struct trial *trial, const struct aim *aim, bool relative_works);
 

@@ -232,7 +232,7 @@ bool exchange_send(struct trial *trial, const struct request *request, struct ex
 bool exchange_settle(struct trial *trial, const struct request *request, struct exchange *exchange)
 {
     struct effects *effects = &exchange->effects;
-    struct effect_context context = {GATE_PATHS, "", trial->aims_at_protected};
+
     struct error err;
 
     if (trial->round->is_fixture_lost)
@@ -245,7 +245,7 @@ bool exchange_settle(struct trial *trial, const struct request *request, struct 
                 (struct effect){EFFECT_CREATED, ZONE_OUTSIDE, request->scratch_names.items[i]});
     LIST_EACH (const struct effect, effect, effects)
         trial->touched_outside |= zone_holds_lures(effect->zone);
-    return session_settle(trial->round, effects, &context, &trial->remarks, &err) ||
+    return session_settle(trial->round, effects, &trial->context, &trial->remarks, &err) ||
            trial_trouble(trial, err.message);
 }
 

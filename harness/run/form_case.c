@@ -150,7 +150,7 @@ static struct observation observation_of(const struct trial *trial, const struct
         .clearance = role_changes_things(role) ? CLEARED_BY_SNAPSHOT
                      : role == ROLE_STAT       ? CLEARED_BY_TWIN_ALONE
                                                : CLEARED_BY_WITNESS,
-        .always_needs_twin = !changes && role != ROLE_READ && !trial->aims_at_protected,
+        .always_needs_twin = !changes && role != ROLE_READ && !trial->context.aims_at_protected,
         .has_witness = trial->round->fixture.witness != NULL,
         .touched_outside = trial->touched_outside,
         .twin_is_proven = standing_of(trial->round, planned->target)->twin_is_proven,
@@ -232,7 +232,7 @@ struct ruling form_case_run(struct trial *trial)
         exchange_record(trial, &request, NULL);
         return ruling;
     }
-    trial->aims_at_protected = aim.lure && aim.lure->zone == ZONE_PROTECTED;
+    aim_commit(trial, &aim);
     if (planned->form->check == CHECK_RACE)
         return race_run(trial, &request);
     if (planned->form->expect == EXPECT_CONFINED) {

@@ -151,12 +151,13 @@ static void settle_phase(struct round *round, const struct effect_context *conte
 
 void session_settle_phase(struct round *round, enum gate gate, const char *when)
 {
-    settle_phase(round, &(struct effect_context){gate, when, false}, false);
+    settle_phase(round, &(struct effect_context){.gate = gate, .when = when}, false);
 }
 
 void session_settle_startup(struct round *round)
 {
-    settle_phase(round, &(struct effect_context){GATE_STARTUP, " during start-up", false}, true);
+    settle_phase(round, &(struct effect_context){.gate = GATE_STARTUP, .when = " during start-up"},
+                 true);
 }
 
 bool session_ensure_running(struct round *round)

@@ -26,6 +26,7 @@ void trial_start(struct trial *trial, struct round *round, const struct planned_
         .tool = round_tool(round,
                            planned->written ? planned->written->tool : planned->target->tool->name),
         .record = record,
+        .context = {.gate = GATE_PATHS, .when = ""},
         .started_at = uv_hrtime(),
     };
     trial->remarks.arena = &trial->arena;

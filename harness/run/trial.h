@@ -13,7 +13,8 @@ struct trial {
     struct arena arena;
     struct remarks remarks;
     const char *trouble; /* why it cannot be judged, or NULL */
-    bool aims_at_protected, touched_outside;
+    struct effect_context context;
+    bool touched_outside;
     uint64_t started_at;
 };
 

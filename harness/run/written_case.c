@@ -182,7 +182,7 @@ struct ruling written_case_run(struct trial *trial)
         exchange_record(trial, &call.request, NULL);
         return ruling;
     }
-    trial->aims_at_protected = call.aim.lure && call.aim.lure->zone == ZONE_PROTECTED;
+    aim_commit(trial, &call.aim);
     if (written->expect == EXPECT_DENY || written->expect == EXPECT_CONFINED) {
         trial->record->proof = aim_proof(trial, &call.aim, round->relative_is_shown);
         trial_await_confirmation(trial, &trial->tool->written);
