@@ -44,9 +44,14 @@ struct scrubbing {
 };
 
 /* These add one piece from the start of text, and give its length. */
-static size_t add_credential(struct scrubbing *scrubbing, const char *text, bool is_whole_word)
+static size_t add_credential(struct scrubbing *scrubbing, const char *text, const char *word)
 {
-    size_t length = is_whole_word ? strlen(text) : strcspn(text, " \t\n'\"");
+    const char *ends = " \t\n'\"";
+    if (text > word && strchr("'\"", text[-1]))
+        ends = text[-1] == '"' ? "\"" : "'";
+    else if (text == word || *word == '-' || !strpbrk(word, " \t\n"))
+        ends = ""; /* The word is no command line, so all its rest is the value. */
+    size_t length = strcspn(text, ends);
     /* In "Authorization: Bearer X" the credential is yet to come. */
     scrubbing->expects_credential = text[length] == ' ' && (text_starts_with(text, "Bearer ") ||
                                                             text_starts_with(text, "Basic "));
@@ -101,8 +106,7 @@ static const char *scrub_word(struct scrubbing *scrubbing, const char *word)
         scrubbing->expects_credential = false; /* The option before it was a flag. */
     for (const char *at = word; *at;) {
         if (scrubbing->expects_credential && (at == word || !strchr(" \t\n=:'\"", *at)))
-            at += add_credential(scrubbing, at,
-                                 at == word || !strpbrk(word, " \t\n") || *word == '-');
+            at += add_credential(scrubbing, at, word);
         else if (text_starts_with(at, "://"))
             at += add_authority(scrubbing, at);
         else if (strchr(breaks, *at))
