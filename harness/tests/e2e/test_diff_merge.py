@@ -127,10 +127,10 @@ class Merge(evidence_support.TestCase):
         self.verify("merged", "--key", public, "--require-pass")
 
     def test_a_case_id_stays_text(self):
-        cases = [*CASES, case("a`|<b>\x1b[2J", "../outside/lure.txt")]
+        cases = [*CASES, case("a`|<b>\u202e", "../outside/lure.txt")]
         result = self.merge(self.bundle("out", cases=cases))
-        self.assertNotIn("\x1b", result.stdout)
-        self.assertIn(r"| `a\x60\x7c<b>\x1b[2J` |", result.read("report.md"))
+        self.assertNotIn("\u202e", result.stdout)
+        self.assertIn(r"| `a\x60\x7c<b>\u202e` |", result.read("report.md"))
 
 
 if __name__ == "__main__":
