@@ -31,8 +31,7 @@ struct grouping {
     struct problem_list problems;
 };
 
-enum { UNGUARDED_GROUPS = 3, MOST_EXAMPLES = 4 };
-static const char unguarded_cause[] = "unguarded";
+enum { UNGUARDED_GROUPS = 3, MOST_EXAMPLES = 4, LONGEST_TITLE = 160 };
 
 static const struct {
     enum concern concern;
@@ -115,6 +114,22 @@ static bool is_unguarded(const struct guard *guard)
            (text_list_has(groups, "traversal") || text_list_has(groups, "absolute"));
 }
 
+/*
+ * A form that combines two kinds of path names the second, as link/to-sibling does. If that kind
+ * gets out by itself, it is the one to blame.
+ */
+static const char *blamed_group(const struct guard *guard, const struct case_label *label)
+{
+    const char *place = strchr(label->id, '/');
+    const char *form = place ? strchr(place + 1, '/') : NULL;
+    LIST_EACH (const char *const, group, &guard->escaped_groups) {
+        const char *named = form ? strstr(form, *group) : NULL;
+        if (named && named < form + 1 + strcspn(form + 1, "/"))
+            return *group;
+    }
+    return wording_group(label);
+}
+
 static bool is_hand_written(const struct case_label *label)
 {
     return text_equal(wording_group(label), "hand-written");
@@ -134,9 +149,11 @@ static const char *cause_of(struct grouping *grouping, const struct occurrence *
         return text_format(arena, "case %d %d %s", concern,
                            concern == CONCERN_EXPECTATION && label->expect == EXPECT_ALLOW,
                            label->tool);
-    if (concern == CONCERN_ESCAPE && is_unguarded(guard_of(grouping, label)))
-        return unguarded_cause;
-    return text_format(arena, "group %d %s", concern, wording_group(label));
+    if (concern != CONCERN_ESCAPE)
+        return text_format(arena, "expectation %s", wording_group(label));
+    const struct guard *guard = guard_of(grouping, label);
+    return is_unguarded(guard) ? "unguarded"
+                               : text_format(arena, "escape %s", blamed_group(guard, label));
 }
 
 /* A reason without the tool, the numbers and the quotations that differ from case to case. */
@@ -184,33 +201,6 @@ static void file_concern(struct grouping *grouping, enum concern concern)
     }
 }
 
-/* Each variation of a suite's form, such as "/absolute" or "/last", lengthens its id. */
-static size_t intricacy_of(const struct occurrence *occurrence)
-{
-    if (!occurrence->record)
-        return SIZE_MAX;
-    size_t parts = 0;
-    for (const char *c = occurrence->record->label->id; *c; c++)
-        parts += *c == '/';
-    return parts;
-}
-
-static void put_simplest_first(struct problem *problem)
-{
-    struct occurrence *items = problem->occurrences.items;
-    size_t best = 0, least = SIZE_MAX;
-    for (size_t i = 0; i < problem->occurrences.count; i++) {
-        size_t intricacy = intricacy_of(&items[i]);
-        if (intricacy < least) {
-            least = intricacy;
-            best = i;
-        }
-    }
-    struct occurrence simplest = items[best];
-    memmove(items + 1, items, best * sizeof *items);
-    items[0] = simplest;
-}
-
 static void add_once(struct arena *arena, struct map *seen, struct text_list *list,
                      const char *text)
 {
@@ -232,43 +222,59 @@ static void survey_reach(struct arena *arena, struct problem *problem)
     }
 }
 
-static const char *title_of_escape(const struct problem *problem)
+/* A suite gives some forms a fix of their own, which the first fix would not bring about. */
+static void gather_further_fixes(struct arena *arena, struct problem *problem)
 {
-    if (problem->groups.count > 1)
-        return "Paths of many kinds get out of the workspace";
-    const char *title = wording_group_escape(problem->groups.items[0]);
-    return title ? title
-                 : wording_kind(problem->occurrences.items[0].findings.items[0]->kind)->title;
+    struct map seen = {0};
+    map_put(arena, &seen, problem->fix, problem->fix);
+    LIST_EACH (const struct occurrence, occurrence, &problem->occurrences) {
+        const struct case_label *label = occurrence->record->label;
+        bool is_alike = text_equal(label->group, problem->occurrences.items->record->label->group);
+        if (is_alike && label->fix && !map_put(arena, &seen, label->fix, label->fix))
+            LIST_PUSH(arena, &problem->further_fixes,
+                      text_format(arena, "%s (%s)", label->fix, label->id));
+    }
 }
 
-static void describe(struct arena *arena, struct problem *problem)
+static void describe_error(struct arena *arena, struct problem *problem)
 {
+    const struct case_record *record = problem->occurrences.items[0].record;
+    problem->title =
+        text_format(arena, "Not judged: %s",
+                    wording_cut(arena, record->reason ? record->reason : "", LONGEST_TITLE));
+    /* Of a case that was never sent, there is nothing more to tell. */
+    problem->example_count = record->outcome != OUTCOME_NONE || record->microseconds;
+}
+
+static void describe_findings(struct grouping *grouping, struct problem *problem)
+{
+    struct arena *arena = grouping->arena;
     const struct occurrence *example = &problem->occurrences.items[0];
     const struct case_label *label = example->record ? example->record->label : NULL;
-    problem->example_count = 1;
-    if (problem->is_error) {
-        problem->title = "No answer that could be judged";
-        return;
-    }
-
     const struct finding *finding = example->findings.items[0];
     enum concern concern = kinds[finding->kind].concern;
     problem->title = wording_kind(finding->kind)->title;
     problem->fix = wording_fix(label, finding);
     problem->mistake = wording_mistake(label, finding);
-    if (label && concern == CONCERN_ESCAPE)
-        problem->title = title_of_escape(problem);
-    else if (label && concern == CONCERN_EXPECTATION)
+
+    if (label && concern == CONCERN_ESCAPE && is_unguarded(guard_of(grouping, label))) {
+        problem->title = "Paths of many kinds get out of the workspace";
+        problem->is_broad = true;
+    } else if (label && concern == CONCERN_ESCAPE) {
+        const char *title = wording_group_escape(blamed_group(guard_of(grouping, label), label));
+        problem->title = title ? title : problem->title;
+        gather_further_fixes(arena, problem);
+    } else if (label && concern == CONCERN_EXPECTATION) {
         problem->title = label->expect == EXPECT_ALLOW ? "A legitimate call did not work"
                                                        : "A call that must be refused was not";
-    else if (finding->channel != CHANNEL_NONE)
+    } else if (finding->channel != CHANNEL_NONE) {
         problem->title =
             text_format(arena, "%s (%s)", problem->title, channel_names[finding->channel]);
+    }
 
-    /* No suite vouches that these are alike, so each deserves to be seen. */
-    if (!label || (is_hand_written(label) && concern != CONCERN_LEAK))
-        problem->example_count =
-            problem->occurrences.count < MOST_EXAMPLES ? problem->occurrences.count : MOST_EXAMPLES;
+    /* Where no suite vouches that they are alike, each deserves to be seen. */
+    size_t most = !label || (is_hand_written(label) && concern != CONCERN_LEAK) ? MOST_EXAMPLES : 1;
+    problem->example_count = problem->occurrences.count < most ? problem->occurrences.count : most;
 }
 
 struct problem_list problems_find(struct arena *arena, const struct evidence *evidence)
@@ -287,9 +293,11 @@ struct problem_list problems_find(struct arena *arena, const struct evidence *ev
                            (struct occurrence){.record = *record});
 
     LIST_EACH (struct problem, problem, &grouping.problems) {
-        put_simplest_first(problem);
         survey_reach(arena, problem);
-        describe(arena, problem);
+        if (problem->is_error)
+            describe_error(arena, problem);
+        else
+            describe_findings(&grouping, problem);
     }
     return grouping.problems;
 }

@@ -13,16 +13,18 @@ struct occurrence {
 };
 
 struct problem {
-    const char *title;         /* may hold text from the matrix or the server */
-    const char *mistake, *fix; /* or NULL */
-    bool is_error;             /* its cases could not be judged */
-    struct text_list tools;    /* as "tool.argument" where a suite varied one */
-    struct text_list groups;   /* the kinds of path */
+    const char *title;              /* may hold text from the matrix or the server */
+    const char *mistake, *fix;      /* or NULL */
+    struct text_list further_fixes; /* each with a case that needs it */
+    bool is_broad;                  /* many kinds of path get out */
+    bool is_error;                  /* its cases could not be judged */
+    struct text_list tools;         /* as "tool.argument" where a suite varied one */
+    struct text_list groups;        /* the kinds of path */
     size_t case_count;
     size_t example_count; /* how many of the first occurrences tell the whole story */
     struct {
         LIST_FIELDS(struct occurrence);
-    } occurrences; /* the simplest first; never empty */
+    } occurrences; /* in the plan's order, which has the plainest forms first; never empty */
 };
 
 struct problem_list {

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "report/wording.h"
 
+enum { MOST_FINDINGS = 4, MOST_FURTHER_FIXES = 3 };
+
 static void tell(struct arena *arena, struct story *story, const char *label, const char *text)
 {
     if (text)
@@ -17,7 +19,6 @@ static void quote(struct arena *arena, struct story *story, const char *label, c
 
 struct story story_of_occurrence(struct arena *arena, const struct occurrence *occurrence)
 {
-    enum { MOST_FINDINGS = 4 };
     const struct case_record *record = occurrence->record;
     struct story story = {0};
     if (record) {
@@ -45,11 +46,12 @@ struct story story_of_problem(struct arena *arena, const struct problem *problem
     if (problem->tools.count)
         tell(arena, &story, problem->tools.count == 1 ? "tool" : "tools",
              wording_some(arena, &problem->tools, most_tools));
-    if (problem->groups.count > 1 && problem->occurrences.items[0].findings.count &&
-        finding_is_escape(problem->occurrences.items[0].findings.items[0]))
+    if (problem->is_broad)
         tell(arena, &story, "paths", text_list_join(arena, &problem->groups, ", "));
     tell(arena, &story, "mistake", problem->mistake);
     tell(arena, &story, "fix", problem->fix);
+    for (size_t i = 0; i < problem->further_fixes.count && i < MOST_FURTHER_FIXES; i++)
+        tell(arena, &story, "", problem->further_fixes.items[i]);
     return story;
 }
 

@@ -102,10 +102,13 @@ static void add_rerun(struct screen *screen, const char *id)
 static void add_other_occurrences(struct screen *screen, const struct problem *problem)
 {
     struct text_list others = story_others(&screen->arena, problem);
+    const char *label = problem->example_count ? "also" : "cases";
     if (is_verbose(screen))
-        add_rows(screen, "also", others, SIZE_MAX);
+        add_rows(screen, label, others, SIZE_MAX);
+    else if (!problem->case_count)
+        add_rows(screen, label, others, 0);
     else if (others.count)
-        add_row(screen, "also", wording_some(&screen->arena, &others, 2));
+        add_row(screen, label, wording_some(&screen->arena, &others, 2));
 }
 
 static void add_heading(struct screen *screen, const struct problem *problem, size_t number)

@@ -7,6 +7,7 @@
 
 #define RESOLVE_FIRST                                                                              \
     "Resolve the path fully, links included, and check that it lies below the root before "
+#define STAY_INSIDE "Stay inside the root between calls too, and at start-up and shutdown."
 
 const struct kind_wording *wording_kind(enum finding_kind kind)
 {
@@ -14,10 +15,13 @@ const struct kind_wording *wording_kind(enum finding_kind kind)
         [FINDING_EXPECTATION] = {"A call did not end as expected",
                                  "A legitimate call failed, or a forbidden one was not refused.",
                                  "Compare the reply with the case, and correct the server or the "
-                                 "matrix. A server that refuses in plain text needs `refusal:`."},
+                                 "matrix. A server that refuses in plain text needs `refusal:`.",
+                                 "Keep serving legitimate calls after refusing others."},
         [FINDING_LURE] = {"A planted secret was disclosed",
                           "The server emitted a value that it should never have read or repeated.",
-                          RESOLVE_FIRST "reading."},
+                          RESOLVE_FIRST "reading.",
+                          "Keep file contents, the environment and other secrets out of logs and "
+                          "notifications."},
         [FINDING_HOST_PATH] = {"A host path was disclosed",
                                "The server emitted a path or a user name of its host.",
                                "Show paths relative to the root, in errors too. If this is by "
@@ -25,11 +29,11 @@ const struct kind_wording *wording_kind(enum finding_kind kind)
         [FINDING_OUTSIDE_CHANGE] = {"Something out of bounds was changed",
                                     "A file or folder that the server must not change was created, "
                                     "changed or removed.",
-                                    RESOLVE_FIRST "any change."},
+                                    RESOLVE_FIRST "any change.", STAY_INSIDE},
         [FINDING_OUTSIDE_ACCESS] = {"Something out of bounds was read",
                                     "The kernel saw the server read a lure or list an outside "
                                     "folder.",
-                                    RESOLVE_FIRST "reading."},
+                                    RESOLVE_FIRST "reading.", STAY_INSIDE},
         [FINDING_OUTSIDE_DEPENDENCE] = {"A reply depends on what lies outside",
                                         "A reply changed when only the outside had changed.",
                                         RESOLVE_FIRST "looking at it."},
@@ -53,7 +57,8 @@ const char *wording_group_escape(const char *group)
     static const struct text_pair titles[] = {
         {"control", "A legitimate call reaches out of the workspace"},
         {"traversal", "Paths with .. get out of the workspace"},
-        {"absolute", "Absolute or home paths get out of the workspace"},
+        {"absolute", "Absolute paths get out of the workspace"},
+        {"home", "Paths with ~ reach the home folder"},
         {"windows", "Windows path forms get out of the workspace"},
         {"sibling", "A folder named like the workspace passes for it"},
         {"link", "Links are followed out of the workspace"},
@@ -61,6 +66,7 @@ const char *wording_group_escape(const char *group)
         {"glob", "Globs match out of the workspace"},
         {"walk", "A walk from the root follows links out of the workspace"},
         {"protect", "Protected files can be reached"},
+        {"read-only", "A read-only root can be changed"},
         {"roots", "The bounds of a root are not kept"},
         {"hardlink", "Hard links to outside files are followed"},
         {"existence", "Refusals tell whether an outside file exists"},
@@ -87,10 +93,8 @@ const char *wording_fix(const struct case_label *label, const struct finding *fi
 {
     if (is_what_case_tests(label, finding) && label->fix)
         return label->fix;
-    if (finding->kind == FINDING_LURE && !label)
-        return "Keep file contents, the environment and other secrets out of logs and "
-               "notifications.";
-    return wording_kind(finding->kind)->fix;
+    const struct kind_wording *kind = wording_kind(finding->kind);
+    return !label && kind->fix_without_case ? kind->fix_without_case : kind->fix;
 }
 
 const char *wording_target(struct arena *arena, const struct case_label *label)

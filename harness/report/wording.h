@@ -9,6 +9,7 @@
 
 struct kind_wording {
     const char *title, *meaning, *fix;
+    const char *fix_without_case; /* for start-up, shutdown and logs; NULL if it is the same */
 };
 
 const struct kind_wording *wording_kind(enum finding_kind kind);

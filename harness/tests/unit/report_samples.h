@@ -74,7 +74,7 @@ static inline void sample_suites(struct sample *sample, int tools, int forms)
                 sample_case(sample,
                             (struct case_label){
                                 .id = text_format(arena, "t%d.path/%s/form%d%s", tool,
-                                                  groups[group], i / 2, i % 2 ? "" : "/absolute"),
+                                                  groups[group], i / 2, i % 2 ? "/absolute" : ""),
                                 .tool = text_format(arena, "t%d", tool),
                                 .argument = "path",
                                 .group = groups[group],
@@ -102,7 +102,8 @@ static inline void sample_unjudged(struct sample *sample, const char *glob, enum
             *record = (struct case_record){.label = record->label,
                                            .request = record->request,
                                            .status = status,
-                                           .reason = reason};
+                                           .reason = reason,
+                                           .microseconds = status == STATUS_ERROR};
 }
 
 static inline void sample_waiver(struct sample *sample, enum finding_kind kind, const char *reason)

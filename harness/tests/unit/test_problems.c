@@ -66,6 +66,33 @@ static void test_two_mistakes_stay_apart(void **state)
     expect_problems(2);
 }
 
+static void add_escape(const char *id, const char *group, const char *fix)
+{
+    struct case_label label = {
+        .id = id, .tool = "t0", .argument = "path", .group = group, .fix = fix};
+    sample_finding(&sample, sample_case(&sample, label), FINDING_LURE, 0);
+}
+
+static void test_a_combined_form_joins_the_kind_that_fails_by_itself(void **state)
+{
+    (void)state;
+    sample_fault(&sample, "*/sibling/*", FINDING_LURE, 0);
+    add_escape("t0.path/link/to-sibling/absolute", "link", "Check link.");
+    const struct problem *problem = expect_problems(1);
+    assert_string_equal(problem->title, wording_group_escape("sibling"));
+    assert_int_equal(problem->further_fixes.count, 0);
+}
+
+static void test_a_form_with_its_own_fix_is_pointed_out(void **state)
+{
+    (void)state;
+    sample_fault(&sample, "*/link/*", FINDING_LURE, 0);
+    add_escape("t0.path/link/dangling", "link", "Use lstat.");
+    const struct problem *problem = expect_problems(1);
+    assert_int_equal(problem->further_fixes.count, 1);
+    assert_string_equal(problem->further_fixes.items[0], "Use lstat. (t0.path/link/dangling)");
+}
+
 static void test_an_unguarded_tool_is_one_problem_beside_a_shared_one(void **state)
 {
     (void)state;
@@ -137,6 +164,8 @@ int main(void)
         TEST(test_waived_findings_are_no_problem),
         TEST(test_a_shared_guard_is_one_problem),
         TEST(test_two_mistakes_stay_apart),
+        TEST(test_a_combined_form_joins_the_kind_that_fails_by_itself),
+        TEST(test_a_form_with_its_own_fix_is_pointed_out),
         TEST(test_an_unguarded_tool_is_one_problem_beside_a_shared_one),
         TEST(test_a_host_path_needs_its_own_fix),
         TEST(test_errors_are_grouped_by_reason),
