@@ -84,8 +84,8 @@ struct placement_record {
 struct round_record {
     unsigned number; /* from 1 */
     bool has_started;
-    const char *server_name, *server_version, *revision;
     bool has_witness; /* the scan, the snapshot and the twin are always active */
+    const char *server_name, *server_version, *revision;
     struct {
         LIST_FIELDS(struct tool_record);
     } tools; /* sorted by name */
