@@ -62,13 +62,17 @@ static void report_peak_memory(void)
         report(KEEPER_PEAK_MEMORY, (int64_t)children.ru_maxrss * process_usage_unit);
 }
 
-static _Noreturn void keep(const struct launch *launch)
+static _Noreturn void keep(const struct launch *launch, const int stdio[3], int report_pipe)
 {
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     setsid();
     bool adopts_orphans = process_adopt_orphans();
+    /* Descriptors move only after this fork: libuv's fork handler closes its own by number. */
     pid_t server = fork();
+    int cause = errno;
+    keep_only(stdio, report_pipe);
+    errno = cause;
     if (server < 0)
         give_up(KEEPER_CANNOT_RUN);
     if (server == 0)
@@ -93,10 +97,8 @@ int keeper_start(const struct launch *launch, const int stdio[3], int report_pip
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pid_t keeper = fork();
-    if (keeper == 0) {
-        keep_only(stdio, report_pipe);
-        keep(launch);
-    }
+    if (keeper == 0)
+        keep(launch, stdio, report_pipe);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return keeper;
 }
