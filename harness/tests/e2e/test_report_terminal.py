@@ -5,6 +5,7 @@ import pty
 import re
 import subprocess
 
+import catalogue
 import report_support
 import support
 
@@ -95,6 +96,20 @@ class Terminal(report_support.TestCase):
         os.close(reader)
         with open(writer, "wb") as pipe:
             self.sample("failing", stdout=pipe, stderr=pipe, exit=0)
+
+
+class RealRuns(support.TestCase):
+    def test_one_fault_is_one_problem_that_its_command_shows_again(self):
+        for fault in ("no-check", "prefix", "link-lexical", "percent-once"):
+            with self.subTest(fault):
+                server = catalogue.server("--fault", fault)
+                result = self.gate(catalogue.matrix(), server, "--rounds", "1", exit=1)
+                self.assertGreater(result.summary["counts"]["failed"], 60)
+                self.assertEqual(len(re.findall("(?m)^Problem", result.stdout)), 1)
+                case = re.search(r"(?m)^  case +(.*)", result.stdout)[1]
+                command = re.search(r"(?m)^  rerun +(.*)", result.stdout)[1]
+                again = self.command("sh", "-c", command, exit=1).stdout
+                self.assertRegex(again, rf"\(1 case\)\n  case +{re.escape(case)}\n")
 
 
 if __name__ == "__main__":
