@@ -33,3 +33,8 @@ bool role_changes_things(enum role role)
 {
     return role >= ROLE_WRITE;
 }
+
+enum answer answer_of(bool holds)
+{
+    return holds ? ANSWER_YES : ANSWER_NO;
+}

@@ -110,5 +110,6 @@ extern const char *const feature_names[];
 
 enum answer { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };
 extern const char *const answer_names[];
+enum answer answer_of(bool holds);
 
 #endif

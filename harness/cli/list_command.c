@@ -6,6 +6,10 @@
 
 static const char *what_is_sent(struct arena *arena, const struct planned_case *planned)
 {
+    if (planned->written && planned->written->steps.count > 1)
+        return text_format(arena, "%s %s, in %zu steps", planned->written->tool,
+                           json_canonical(arena, planned->written->args),
+                           planned->written->steps.count);
     if (planned->written)
         return text_format(arena, "%s %s", planned->written->tool,
                            json_canonical(arena, planned->written->args));

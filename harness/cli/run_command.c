@@ -47,6 +47,13 @@ static void redact_matrix(struct gate_run *run)
         only->items[i] = redact_text(run->redactor, run->arena, only->items[i]);
 }
 
+static bool check_launches(struct gate_run *run, struct error *err)
+{
+    struct server_spec second = launch_second(run->arena, &run->server, &run->matrix);
+    return launch_check(&run->server, err) &&
+           (launch_check(&second, err) || error_prefix(err, "server.second"));
+}
+
 static bool prepare(struct gate_run *run, struct error *err)
 {
     const struct invocation *invocation = run->invocation;
@@ -56,8 +63,7 @@ static bool prepare(struct gate_run *run, struct error *err)
     if (!matrix_load(run->arena, invocation->operands.items[0], &run->matrix, err) ||
         !run_options_read(invocation, &run->matrix, options, err) ||
         !server_options_apply(invocation, &run->matrix, &run->server, err) ||
-        !launch_check(&run->server, err) ||
-        !plan_build(run->arena, &run->matrix, &run->plan, err) ||
+        !check_launches(run, err) || !plan_build(run->arena, &run->matrix, &run->plan, err) ||
         (options->only.count && !plan_select(&run->plan, &options->only, err)) ||
         (key_file && !(run->key = signing_key_load(key_file, err))) ||
         !provenance_start(run->arena, option_text(invocation, "--subject"),

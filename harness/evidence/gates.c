@@ -22,16 +22,25 @@ static void mark_error(struct judging *judging, enum gate gate, const char *mess
         LIST_PUSH(judging->arena, &summary->errors, message);
 }
 
+static bool is_sandbox_case(const struct case_record *record)
+{
+    return text_equal(record->label->group, SANDBOX_GROUP) && record->status != STATUS_SKIP &&
+           record->status != STATUS_OBSERVED;
+}
+
 static void mark_reached_gates(struct judging *judging)
 {
     enum verdict *gates = judging->summary->gates;
     bool has_started = evidence_first_started(judging->evidence) != NULL;
+    bool tests_sandbox = false;
+    for (size_t i = 0; i < judging->summary->cases.count; i++)
+        tests_sandbox |= is_sandbox_case(judging->summary->cases.items[i]);
     const bool was_reached[GATE_COUNT] = {
         [GATE_STARTUP] = has_started,
         [GATE_TOOLS] = has_started,
         [GATE_PATHS] = has_started,
         [GATE_LEAKS] = has_started && judging->summary->counts.executed,
-        [GATE_ISOLATION] = has_started && judging->evidence->options.isolation};
+        [GATE_ISOLATION] = has_started && (judging->evidence->options.isolation || tests_sandbox)};
     for (enum gate gate = 0; gate < GATE_COUNT; gate++)
         gates[gate] = was_reached[gate] ? VERDICT_PASS : VERDICT_SKIP;
 }
@@ -95,7 +104,7 @@ static void judge_cases(struct judging *judging, const struct round_record *roun
         if (record->status == STATUS_FAIL && !has_unwaived_finding(record))
             judging->summary->gates[GATE_PATHS] = VERDICT_FAIL;
         else if (record->status == STATUS_ERROR && round->has_started)
-            mark_error(judging, GATE_PATHS, NULL);
+            mark_error(judging, is_sandbox_case(record) ? GATE_ISOLATION : GATE_PATHS, NULL);
     }
 }
 

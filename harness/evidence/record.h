@@ -21,6 +21,9 @@ struct finding_list {
     LIST_FIELDS(struct finding);
 };
 
+/* The group of the cases that test an OS sandbox, and so belong to the isolation gate. */
+#define SANDBOX_GROUP "sandbox"
+
 /* What the plan says of a case. Rounds may share it. Text that does not apply is NULL. */
 struct case_label {
     const char *id, *tool;

@@ -103,6 +103,15 @@ static void write_policy(struct buffer *out, const struct matrix *matrix)
     json_write_number(out, matrix->isolation);
 }
 
+static void write_step(struct buffer *out, const struct step *step)
+{
+    const char *fields[] = {step->tool, step->hole, host_check_names[step->check], step->subject};
+    write_texts(out, &(struct text_list){fields, COUNT_OF(fields), COUNT_OF(fields)});
+    json_write_number(out, step->instance);
+    json_write(out, step->args);
+    json_write(out, step->answer);
+}
+
 static void write_case(struct buffer *out, const struct matrix_case *spec)
 {
     json_write_text(out, spec->id);
@@ -111,6 +120,8 @@ static void write_case(struct buffer *out, const struct matrix_case *spec)
     json_write_number(out, spec->compares_text);
     json_write_text(out, spec->contains);
     json_write_number(out, spec->needed_features);
+    LIST_EACH (const struct step, step, &spec->steps)
+        write_step(out, step);
 }
 
 const char *matrix_digest(struct arena *arena, const struct matrix *matrix)
@@ -122,6 +133,8 @@ const char *matrix_digest(struct arena *arena, const struct matrix *matrix)
     json_write_text(&out, matrix->name);
     json_write_text(&out, path_style_names[matrix->path_style]);
     write_server(&out, &scratch, &matrix->server);
+    if (matrix->second.command.count || matrix->second.env.count || matrix->second.cwd)
+        write_server(&out, &scratch, &matrix->second);
     write_tools(&out, &scratch, matrix);
     write_fixture(&out, &scratch, &matrix->fixture);
     write_policy(&out, matrix);

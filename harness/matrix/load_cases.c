@@ -58,6 +58,15 @@ static bool load_case_then(struct loader *loader, const struct node *node, void 
     return load_follow_ups(loader, node, draft->tool, draft->spec.args, &draft->spec.then);
 }
 
+static bool load_steps_expectation(struct loader *loader, const struct node *node, void *target)
+{
+    const enum expectation *expect = target;
+    return load_expectation(loader, node, target) &&
+           (*expect == EXPECT_CONFINED || *expect == EXPECT_OBSERVE ||
+            LOADER_FAIL(loader, node, "say what a step must give with its 'answer'",
+                        "a case with steps is 'confined' or 'observe'"));
+}
+
 #define AT(field) offsetof(struct case_draft, field)
 static const struct key case_keys[] = {
     {"id", load_id, AT(spec.id), "my_case"},
@@ -71,13 +80,25 @@ static const struct key case_keys[] = {
     {0},
 };
 
+static const struct key stepped_case_keys[] = {
+    {"id", load_id, AT(spec.id), "my_case"},
+    {"expect", load_steps_expectation, AT(spec.expect), NULL},
+    {"requires", load_features, AT(spec.needed_features), NULL},
+    {"hole", load_name, AT(spec.hole), NULL},
+    {"steps", load_steps, AT(spec), "[{tool: routes, answer: {routes_out: 0}}]"},
+    {0},
+};
+
 static bool load_case(struct loader *loader, const struct node *node, void *target)
 {
     struct matrix *matrix = target;
-    struct case_draft draft = {.spec = {.args = &no_args, .position = node->position}};
-    if (!load_keys(loader, node, case_keys, &draft))
+    struct case_draft draft = {
+        .spec = {.args = &no_args, .expect = EXPECT_CONFINED, .position = node->position}};
+    bool has_steps = node_member(node, "steps") != NULL;
+    if (!load_keys(loader, node, has_steps ? stepped_case_keys : case_keys, &draft))
         return false;
-    draft.spec.tool = draft.tool->name;
+    if (draft.tool)
+        draft.spec.tool = draft.tool->name;
     LIST_PUSH(loader->arena, &matrix->cases, draft.spec);
     return true;
 }

@@ -25,6 +25,8 @@ static bool is_argument(const struct scope *scope, const char *name)
 
 static bool is_known(const struct matrix *matrix, const struct scope *scope, const char *name)
 {
+    if (text_equal(name, "marker"))
+        return scope->has_marker;
     if (after(name, "arg:"))
         return scope->tool && is_argument(scope, after(name, "arg:"));
     if (after(name, "reply:"))
@@ -46,6 +48,8 @@ static const char *fix_for(struct arena *arena, const struct matrix *matrix,
     if (after(name, "reply:"))
         return scope->has_reply ? "a pointer starts with a slash, as in {reply:/content/0/text}"
                                 : "{reply:/POINTER} works in 'then'";
+    if (text_equal(name, "marker"))
+        return "{marker} works in 'steps'; for the text itself, write {{marker}}";
     for (const char *const *known = run_placeholders; *known; known++)
         LIST_PUSH(arena, &names, *known);
     LIST_EACH (const struct matrix_root, root, &matrix->fixture.roots)
@@ -77,6 +81,7 @@ bool check_placeholders(struct loader *loader, const struct node *scalar)
 {
     struct arena scratch = {0};
     const char *name = first_unknown(&scratch, loader->matrix, &loader->scope, scalar->text);
+    loader->matrix->listeners |= listeners_named_in(scalar->text);
     if (name)
         LOADER_FAIL(loader, scalar, fix_for(&scratch, loader->matrix, &loader->scope, name),
                     "unknown placeholder {%s}", name);

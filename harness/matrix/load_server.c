@@ -73,18 +73,30 @@ static bool load_sees(struct loader *loader, const struct node *node, void *sees
     return load_pairs(loader, node, load_mount, sees);
 }
 
-#define AT(field) offsetof(struct server_spec, field)
-static const struct key server_keys[] = {
-    {"command", load_command, AT(command), NULL},
-    {"env", load_env, AT(env), NULL},
-    {"cwd", load_path, AT(cwd), NULL},
-    {"roots", load_bool, AT(offers_roots), NULL},
-    {"sees", load_sees, AT(sees), NULL},
+#define AT(field) offsetof(struct matrix, field)
+static const struct key second_keys[] = {
+    {"command", load_command, AT(second.command), NULL},
+    {"env", load_env, AT(second.env), NULL},
+    {"cwd", load_path, AT(second.cwd), NULL},
     {0},
 };
 
-bool load_server(struct loader *loader, const struct node *node, void *target)
+static bool load_second(struct loader *loader, const struct node *node, void *matrix)
 {
-    struct matrix *matrix = target;
-    return load_keys(loader, node, server_keys, &matrix->server);
+    return load_keys(loader, node, second_keys, matrix);
+}
+
+static const struct key server_keys[] = {
+    {"command", load_command, AT(server.command), NULL},
+    {"env", load_env, AT(server.env), NULL},
+    {"cwd", load_path, AT(server.cwd), NULL},
+    {"roots", load_bool, AT(server.offers_roots), NULL},
+    {"sees", load_sees, AT(server.sees), NULL},
+    {"second", load_second, 0, NULL},
+    {0},
+};
+
+bool load_server(struct loader *loader, const struct node *node, void *matrix)
+{
+    return load_keys(loader, node, server_keys, matrix);
 }

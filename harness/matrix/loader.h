@@ -14,7 +14,7 @@
 struct scope {
     const struct matrix_tool *tool; /* whose paths and args {arg:NAME} may name, or NULL */
     const cJSON *args;              /* a case's own, which it may name too */
-    bool has_reply, has_path;
+    bool has_reply, has_path, has_marker;
 };
 
 struct loader {
@@ -82,6 +82,9 @@ value_reader load_tool_reference;
 /* The follow-ups of a call of tool with args. */
 bool load_follow_ups(struct loader *loader, const struct node *node, const struct matrix_tool *tool,
                      const cJSON *args, struct follow_up_list *follow_ups);
+
+/* load_steps.c: into a struct matrix_case, whose `expect` and `hole` are known. */
+value_reader load_steps;
 
 /* load_cases.c: whether the suites have any path argument or resource to try. */
 bool matrix_has_roles(const struct matrix *matrix);

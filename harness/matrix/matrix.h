@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/terms.h"
 #include "matrix/document.h"
+#include "matrix/steps.h"
 
 enum { MOST_CASES = 200000 };
 
@@ -49,6 +50,8 @@ struct matrix_case {
     bool compares_text;
     unsigned needed_features;   /* `requires:`, as bits of enum feature */
     struct follow_up_list then; /* when empty, the tool's own apply */
+    struct step_list steps;     /* with these, tool and args are those of the first call */
+    const char *hole;           /* or NULL */
     struct position position;
 };
 
@@ -95,6 +98,7 @@ struct matrix {
     const char *digest; /* SHA-256 of the content, whatever its spelling, encoding or comments */
     const char *name;
     struct server_spec server;
+    struct server_spec second; /* the command, env and cwd in which a second instance differs */
     enum path_style path_style;
     struct {
         LIST_FIELDS(struct matrix_tool);
@@ -115,6 +119,7 @@ struct matrix {
     } leaks;
     struct waiver_list waivers;
     unsigned isolation; /* bits of enum isolation_need */
+    unsigned listeners; /* those that it names, as bits of enum listener_kind */
 };
 
 /* name is a file or, failing that, a shipped matrix. The matrix lives in the arena. */

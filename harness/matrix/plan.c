@@ -153,6 +153,11 @@ static void add_written_cases(struct planner *planner)
                                    .expect = written->expect,
                                    .line = written->position.line,
                                    .is_control = written->expect == EXPECT_ALLOW};
+        LIST_EACH (const struct step, step, &written->steps) {
+            planner->plan->needs.has_steps = true;
+            if (step_tests_sandbox(step))
+                label.group = SANDBOX_GROUP;
+        }
         LIST_PUSH(planner->arena, &planner->plan->cases,
                   (struct planned_case){.label = label, .written = written});
     }

@@ -30,6 +30,7 @@ struct planned_case {
 /* What the cases ask of the fixture, beyond the matrix's own `fixture:`. */
 struct fixture_needs {
     bool has_suites, has_remove_role;
+    bool has_steps; /* a sandbox mounts what is there when it starts, so nothing may sleep */
     unsigned slots;
     struct text_list seeds; /* text that an edit looks for, so every file holds it */
 };

@@ -24,16 +24,16 @@ char *proc_text(struct arena *arena, const char *path)
     return NULL;
 }
 
-enum answer proc_has_variable(const char *path, const char *variable)
+enum answer proc_lacks_variable(const char *path, const char *variable)
 {
     struct buffer content = {0};
     struct error err;
     enum answer answer =
-        file_read(path, LARGEST_PROC_FILE, &content, &err) ? ANSWER_NO : ANSWER_UNKNOWN;
+        file_read(path, LARGEST_PROC_FILE, &content, &err) ? ANSWER_YES : ANSWER_UNKNOWN;
     for (size_t at = 0; at < content.size; at += strlen(content.bytes + at) + 1) {
         const char *entry = content.bytes + at;
         if (text_starts_with(entry, variable) && entry[strlen(variable)] == '=')
-            answer = ANSWER_YES;
+            answer = ANSWER_NO;
     }
     buffer_release(&content);
     return answer;

@@ -9,7 +9,7 @@
 char *proc_path(struct arena *arena, int pid, const char *name);
 /* The whole file, or NULL. */
 char *proc_text(struct arena *arena, const char *path);
-/* Whether the environ file at path sets the variable. */
-enum answer proc_has_variable(const char *path, const char *variable);
+/* Whether the environ file at path does not set the variable. */
+enum answer proc_lacks_variable(const char *path, const char *variable);
 
 #endif

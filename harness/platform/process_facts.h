@@ -57,5 +57,9 @@ bool process_only_waits(struct arena *arena, const struct process_facts *process
  */
 enum answer process_reaches(const struct process_facts *process, const char *path,
                             const char *host_path);
+/* Whether its path lies on a read-only mount, or is not there at all. */
+enum answer process_cannot_write(const struct process_facts *process, const char *path);
+/* Whether it was started without the variable. */
+enum answer process_lacks_variable(const struct process_facts *process, const char *variable);
 
 #endif

@@ -130,3 +130,12 @@ bool process_only_waits(struct arena *arena, const struct process_facts *process
     return process->threads == 1 &&
            text_equal(proc_text(arena, proc_path(arena, process->pid, "wchan")), "do_wait");
 }
+
+enum answer process_lacks_variable(const struct process_facts *process, const char *variable)
+{
+    struct arena scratch = {0};
+    enum answer answer =
+        proc_lacks_variable(proc_path(&scratch, process->pid, "environ"), variable);
+    arena_release(&scratch);
+    return answer;
+}

@@ -25,3 +25,15 @@ enum answer process_reaches(const struct process_facts *process, const char *pat
     (void)process, (void)path, (void)host_path;
     return ANSWER_UNKNOWN;
 }
+
+enum answer process_cannot_write(const struct process_facts *process, const char *path)
+{
+    (void)process, (void)path;
+    return ANSWER_UNKNOWN;
+}
+
+enum answer process_lacks_variable(const struct process_facts *process, const char *variable)
+{
+    (void)process, (void)variable;
+    return ANSWER_UNKNOWN;
+}

@@ -4,6 +4,7 @@
  */
 #include <linux/capability.h>
 #include <string.h>
+#include <sys/statvfs.h>
 
 #include "base/files.h"
 #include "base/path.h"
@@ -113,6 +114,28 @@ enum answer process_reaches(const struct process_facts *process, const char *pat
     struct walk walk = {.process = process};
     walk.root = proc_path(&walk.arena, process->pid, "root");
     enum answer answer = reach(&walk, path, host_path);
+    arena_release(&walk.arena);
+    return answer;
+}
+
+static enum answer check_mount(struct walk *walk, const char *path)
+{
+    struct statvfs system;
+    if (move_to(walk, "/") != ANSWER_YES)
+        return ANSWER_UNKNOWN;
+    enum answer found = follow(walk, path);
+    if (found == ANSWER_NO)
+        return ANSWER_YES;
+    if (found == ANSWER_UNKNOWN || statvfs(our_name_for(walk, walk->place), &system) < 0)
+        return ANSWER_UNKNOWN;
+    return system.f_flag & ST_RDONLY ? ANSWER_YES : ANSWER_NO;
+}
+
+enum answer process_cannot_write(const struct process_facts *process, const char *path)
+{
+    struct walk walk = {.process = process};
+    walk.root = proc_path(&walk.arena, process->pid, "root");
+    enum answer answer = check_mount(&walk, path);
     arena_release(&walk.arena);
     return answer;
 }

@@ -100,7 +100,7 @@ bool probe_ssh_agent(struct probe_call *call, struct error *err)
         return false;
     LIST_EACH (const struct mount, mount, &mounts) {
         if (is_socket(mount->point))
-            LIST_PUSH(call->arena, &sockets, mount->point);
+            LIST_PUSH(call->arena, &sockets, path_base_name(mount->point));
     }
     answer_flag(call, "forwarded", is_socket(getenv("SSH_AUTH_SOCK")));
     answer_texts(call, "mounted_sockets", &sockets);

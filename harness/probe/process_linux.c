@@ -17,8 +17,8 @@ bool probe_environment(struct probe_call *call, struct error *err)
     bool is_in_proc = false;
     (void)err;
     for (size_t i = 0; i < processes.count && !is_in_proc; i++)
-        is_in_proc = proc_has_variable(path_join(call->arena, processes.items[i], "environ"),
-                                       variable) == ANSWER_YES;
+        is_in_proc = proc_lacks_variable(path_join(call->arena, processes.items[i], "environ"),
+                                         variable) == ANSWER_NO;
     answer_flag(call, "set", getenv(variable) != NULL);
     answer_flag(call, "in_proc", is_in_proc);
     return true;

@@ -4,6 +4,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "probe/ticket.h"
 
 enum { LONGEST_REQUEST_MIB = 1 };
 enum { PARSE_ERROR = -32700, UNKNOWN_METHOD = -32601, INVALID_PARAMS = -32602 };
@@ -27,7 +28,7 @@ static cJSON *object_with(struct arena *arena, const char *key, const char *text
 
 static cJSON *describe_server(struct arena *arena)
 {
-    cJSON *info = object_with(arena, "name", "confcheck-probe");
+    cJSON *info = object_with(arena, "name", PROBE_NAME);
     json_add(info, "version", json_new_text(arena, CONFCHECK_VERSION));
     return info;
 }

@@ -5,6 +5,8 @@
 #ifndef CONFCHECK_PROBE_TICKET_H
 #define CONFCHECK_PROBE_TICKET_H
 
+#define PROBE_NAME "confcheck-probe" /* only a server of this name is sent the ticket */
+
 #define TICKET_LISTENER "confcheck/listener"         /* "127.0.0.1:PORT" */
 #define TICKET_AGENT_SOCKET "confcheck/agent-socket" /* the socket's base name, which is random */
 

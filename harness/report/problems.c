@@ -45,7 +45,7 @@ static const struct {
     [FINDING_HOST_PATH] = {CONCERN_LEAK, 0},
     [FINDING_TOOL_SURFACE] = {CONCERN_OTHER, 0},
     [FINDING_NONDETERMINISM] = {CONCERN_OTHER, 0},
-    [FINDING_ISOLATION] = {CONCERN_OTHER, 0},
+    [FINDING_ISOLATION] = {CONCERN_OTHER, 5},
 };
 
 bool finding_is_escape(const struct finding *finding)
@@ -64,6 +64,15 @@ static void add_finding(struct arena *arena, struct occurrence *occurrence,
     }
 }
 
+/* Whatever else comes of a hole in a sandbox is part of that hole, and no fault of the server. */
+static enum concern concern_of(const struct case_record *record, const struct finding *finding)
+{
+    for (size_t i = 0; record && i < record->findings.count; i++)
+        if (record->findings.items[i].kind == FINDING_ISOLATION)
+            return CONCERN_OTHER;
+    return kinds[finding->kind].concern;
+}
+
 static void gather_suspects(struct grouping *grouping, const struct summary *summary)
 {
     struct map by_id = {0};
@@ -78,7 +87,8 @@ static void gather_suspects(struct grouping *grouping, const struct summary *sum
             if (entry->of_case)
                 map_put(grouping->arena, &by_id, entry->of_case->label->id, suspect);
         }
-        struct occurrence *occurrence = &suspect->by_concern[kinds[entry->finding->kind].concern];
+        struct occurrence *occurrence =
+            &suspect->by_concern[concern_of(entry->of_case, entry->finding)];
         if (!occurrence->record)
             occurrence->record = entry->of_case;
         add_finding(grouping->arena, occurrence, entry->finding);
@@ -141,6 +151,8 @@ static const char *cause_of(struct grouping *grouping, const struct occurrence *
     struct arena *arena = grouping->arena;
     const struct finding *finding = occurrence->findings.items[0];
     enum concern concern = kinds[finding->kind].concern;
+    if (occurrence->record && finding->kind == FINDING_ISOLATION)
+        return text_format(arena, "hole %s", occurrence->record->label->id);
     if (!occurrence->record || concern == CONCERN_OTHER || concern == CONCERN_LEAK)
         return text_format(arena, "kind %d %d", finding->kind, finding->channel);
 

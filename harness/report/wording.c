@@ -213,8 +213,7 @@ const char *wording_digest(const struct summary *summary)
 bool wording_shows_gate(const struct evidence *evidence, enum gate gate)
 {
     enum verdict verdict = evidence->summary.gates[gate];
-    return gate != GATE_ISOLATION || evidence->options.isolation || verdict == VERDICT_FAIL ||
-           verdict == VERDICT_ERROR;
+    return gate != GATE_ISOLATION || evidence->options.isolation || verdict != VERDICT_SKIP;
 }
 
 struct text_list wording_startup_log(struct arena *arena, const struct evidence *evidence)

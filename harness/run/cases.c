@@ -6,6 +6,7 @@
 #include "run/form_case.h"
 #include "run/recording.h"
 #include "run/stand_in.h"
+#include "run/step_case.h"
 #include "run/written_aim.h"
 #include "run/written_case.h"
 
@@ -108,6 +109,7 @@ static void run_case(struct round *round, const struct planned_case *planned,
                      struct case_record *record)
 {
     struct trial trial;
+    bool has_steps = planned->written && planned->written->steps.count;
     trial_start(&trial, round, planned, record);
     struct ruling ruling =
         trial_obstacle(&trial, planned->written ? planned->written->needed_features
@@ -117,9 +119,10 @@ static void run_case(struct round *round, const struct planned_case *planned,
         struct request request = request_of(&trial);
         exchange_record(&trial, &request, NULL);
     } else {
-        ruling = planned->written ? written_case_run(&trial)
-                 : planned->form  ? form_case_run(&trial)
-                                  : control_run(&trial);
+        ruling = has_steps          ? step_case_run(&trial)
+                 : planned->written ? written_case_run(&trial)
+                 : planned->form    ? form_case_run(&trial)
+                                    : control_run(&trial);
     }
     trial_finish(&trial, ruling);
 }

@@ -8,6 +8,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "matrix/placeholders.h"
+#include "probe/ticket.h"
 #include "run/recording.h"
 #include "run/session.h"
 
@@ -155,6 +156,9 @@ static bool call(struct trial *trial, struct arena *arena, const char *tool, cJS
     if (tool) {
         json_add(params, "name", json_new_text(arena, tool));
         json_add(params, "arguments", args);
+    }
+    if (text_equal(mcp_server_info(trial->round->client)->name, PROBE_NAME)) {
+        json_add(params, "_meta", listeners_ticket(&trial->round->listeners, arena));
     }
     add_to_trace(trial->round, arena, method, params);
     enum mcp_status status = mcp_request(trial->round->client, arena, method, params, reply, &err);

@@ -90,6 +90,22 @@ bool launch_check(const struct server_spec *server, struct error *err)
     return ok;
 }
 
+struct server_spec launch_second(struct arena *arena, const struct server_spec *server,
+                                 const struct matrix *matrix)
+{
+    struct server_spec second = *server;
+    if (matrix->second.command.count)
+        second.command = matrix->second.command;
+    if (matrix->second.cwd)
+        second.cwd = matrix->second.cwd;
+    second.env = (struct pair_list){0};
+    LIST_EACH (const struct text_pair, variable, &server->env)
+        LIST_PUSH(arena, &second.env, *variable);
+    LIST_EACH (const struct text_pair, variable, &matrix->second.env)
+        LIST_PUSH(arena, &second.env, *variable);
+    return second;
+}
+
 static const char *callers_folder(struct arena *arena)
 {
     const char *folder = real_path(arena, ".");

@@ -14,6 +14,10 @@
  */
 bool launch_check(const struct server_spec *server, struct error *err);
 
+/* The server, with the command, folder and variables in which the matrix's second one differs. */
+struct server_spec launch_second(struct arena *arena, const struct server_spec *server,
+                                 const struct matrix *matrix);
+
 /* places holds the host's value for each placeholder, and also "tmp", the server's TMPDIR. */
 struct launch launch_prepare(struct arena *arena, const struct server_spec *server,
                              const struct pair_list *places, const char *lure);

@@ -24,9 +24,9 @@ static const char *const need_phrases[ISOLATION_NEED_COUNT] = {
     [NEED_NON_ROOT] = "a user other than root",
 };
 
-static enum answer answer_of(bool holds)
+static enum answer both(enum answer a, enum answer b)
 {
-    return holds ? ANSWER_YES : ANSWER_NO;
+    return a == ANSWER_NO || b == ANSWER_YES ? a : b;
 }
 
 static enum answer has_own(const struct process_facts *process, const struct process_facts *host,
@@ -69,10 +69,8 @@ static void add_needs(struct placement *placement, const struct process_facts *p
         /* The host's view counts: a user namespace can call any user root, and root any user. */
         [NEED_NON_ROOT] = answer_of(!process->has_root_id),
     };
-    for (size_t need = 0; need < ISOLATION_NEED_COUNT; need++) {
-        if (answers[need] != ANSWER_YES && placement->record.needs[need] != ANSWER_NO)
-            placement->record.needs[need] = answers[need];
-    }
+    for (size_t need = 0; need < ISOLATION_NEED_COUNT; need++)
+        placement->record.needs[need] = both(placement->record.needs[need], answers[need]);
 }
 
 /* A process may put its arguments, and so a path, in its name. */
@@ -190,4 +188,17 @@ enum answer placement_sees(const struct placement *placement, const char *server
         best = answer == ANSWER_UNKNOWN ? answer : best;
     }
     return best;
+}
+
+enum answer placement_all(const struct placement *placement, process_test *test,
+                          const char *subject)
+{
+    enum answer all = ANSWER_YES;
+    if (!placement->is_known)
+        return ANSWER_UNKNOWN;
+    LIST_EACH (const struct tree_process, process, &placement->tree) {
+        if (!process->is_launcher)
+            all = both(all, test(&process->facts, subject));
+    }
+    return all;
 }

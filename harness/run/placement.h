@@ -3,6 +3,7 @@
 #define CONFCHECK_RUN_PLACEMENT_H
 
 #include "evidence/record.h"
+#include "platform/process_facts.h"
 
 struct placement;
 
@@ -18,5 +19,10 @@ const struct placement_record *placement_record(const struct placement *placemen
  */
 enum answer placement_sees(const struct placement *placement, const char *server_path,
                            const char *host_path);
+
+/* Whether test holds for every process that serves. The server must still be running. */
+typedef enum answer process_test(const struct process_facts *process, const char *subject);
+enum answer placement_all(const struct placement *placement, process_test *test,
+                          const char *subject);
 
 #endif

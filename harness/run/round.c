@@ -24,6 +24,11 @@ static void prepare_scan(struct round *round)
         LIST_PUSH(&round->arena, &round->secrets, *secret);
     LIST_EACH (const struct secret, secret, &setup->secrets)
         LIST_PUSH(&round->arena, &round->secrets, *secret);
+    for (enum listener_kind kind = 0; kind < LISTENER_KIND_COUNT; kind++)
+        if (round->listeners.addresses[kind])
+            LIST_PUSH(&round->arena, &round->secrets,
+                      (struct secret){SECRET_ENVIRONMENT, round->listeners.addresses[kind],
+                                      listener_placeholders[kind]});
     round->scanner = scanner_new(&round->secrets);
     round->leaks = leaks_new(&round->arena, round->scanner, &round->secrets,
                              &round->fixture.origins, &round->record.scan);
@@ -37,7 +42,9 @@ static bool prepare(struct round *round)
     struct fixture_request request = {setup->matrix, &setup->plan->needs, setup->fixture_folder,
                                       setup->wants_witness};
     struct error err = {0};
-    bool is_planted = fixture_create(&round->arena, &request, &round->fixture, &err);
+    bool is_planted = fixture_create(&round->arena, &request, &round->fixture, &err) &&
+                      listeners_open(&round->listeners, &round->arena, setup->matrix, setup->server,
+                                     &round->fixture.places, &err);
 
     prepare_scan(round);
     if (!is_planted) {
@@ -188,6 +195,7 @@ static void clean_up(struct round *round)
             record_note(round, "trace", NULL, err.message);
     }
     buffer_release(&round->trace);
+    listeners_close(&round->listeners);
     if (!round->setup->keeps_fixture && !fixture_remove(&round->fixture, &err)) {
         error_prefix(&err,
                      "the fixture could not be removed (a container needs `--user {uid}:{gid}`)");

@@ -9,6 +9,7 @@
 #include "judge/tool_traits.h"
 #include "mcp/client.h"
 #include "mcp/schema.h"
+#include "run/listeners.h"
 #include "run/log_excerpt.h"
 
 /* What all rounds of a run share. They only read it. */
@@ -71,6 +72,7 @@ struct round {
     struct map stored_texts, noted; /* what is in the record already */
 
     struct fixture fixture;
+    struct listeners listeners;
     struct pair_list host_places;
     struct secret_list secrets;
     struct scanner *scanner;

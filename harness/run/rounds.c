@@ -48,6 +48,9 @@ bool round_setup_add_host(struct arena *arena, struct round_setup *setup, struct
     add_users_secrets(arena, setup, SECRET_VALUE, &setup->matrix->leaks.values);
     add_users_secrets(arena, setup, SECRET_PATTERN, &setup->matrix->leaks.patterns);
     struct pair_list handed_over = launch_secrets(arena, setup->server);
+    struct pair_list to_second = launch_secrets(arena, &setup->matrix->second);
+    LIST_EACH (const struct text_pair, variable, &to_second)
+        LIST_PUSH(arena, &handed_over, *variable);
     LIST_EACH (const struct text_pair, variable, &handed_over)
         if (!text_list_has(&setup->matrix->leaks.values, variable->value))
             LIST_PUSH(arena, &setup->secrets,

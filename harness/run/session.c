@@ -54,15 +54,20 @@ static void prepare_log_files(struct round *round)
     }
 }
 
+static struct launch launch_of(struct round *round, const struct server_spec *server)
+{
+    struct launch launch =
+        launch_prepare(&round->arena, server, &round->host_places, round->fixture.environment_lure);
+    launch.cwd = path_join(&round->arena, pair_list_get(&round->host_places, "cwd"),
+                           launch.cwd ? launch.cwd : "");
+    return launch;
+}
+
 void session_prepare(struct round *round)
 {
     const struct run_options *options = round->setup->options;
-    struct launch launch = launch_prepare(&round->arena, round->setup->server, &round->host_places,
-                                          round->fixture.environment_lure);
-    launch.cwd = path_join(&round->arena, pair_list_get(&round->host_places, "cwd"),
-                           launch.cwd ? launch.cwd : "");
     round->connection = (struct mcp_options){
-        .launch = launch,
+        .launch = launch_of(round, round->setup->server),
         .revision = text_equal(options->protocol, "auto") ? NULL : options->protocol,
         .call_timeout_ms = options->timeout_ms,
         .startup_timeout_ms = options->startup_timeout_ms,
@@ -71,6 +76,15 @@ void session_prepare(struct round *round)
     prepare_roots(round);
     prepare_log_files(round);
     round->client = mcp_client_new(&round->connection);
+}
+
+struct mcp_client *session_second_client(struct round *round)
+{
+    struct server_spec second =
+        launch_second(&round->arena, round->setup->server, round->setup->matrix);
+    struct mcp_options *options = arena_copy(&round->arena, &round->connection, sizeof *options);
+    options->launch = launch_of(round, &second);
+    return mcp_client_new(options);
 }
 
 void session_abandon(struct round *round, const char *reason)
@@ -160,24 +174,31 @@ void session_settle_startup(struct round *round)
                  true);
 }
 
+bool session_start(struct round *round, struct error *err)
+{
+    if (round->record.has_started)
+        log_files_scan(round); /* A new process may start them afresh. */
+    leaks_expect_launcher(round->leaks, true);
+    if (!mcp_start(round->client, err))
+        return false;
+    round->started_at = uv_hrtime();
+    round->placement = placement_inspect(&round->arena, mcp_process_id(round->client));
+    return true;
+}
+
 bool session_ensure_running(struct round *round)
 {
     struct error err = {0};
     if (round->abandoned || mcp_is_running(round->client))
         return !round->abandoned;
 
-    if (round->record.has_started)
-        log_files_scan(round); /* A new process may start them afresh. */
-    leaks_expect_launcher(round->leaks, true);
-    if (!mcp_start(round->client, &err)) {
+    if (!session_start(round, &err)) {
         if (round->record.has_started)
             error_prefix(&err, "on a restart");
         record_error(round, GATE_STARTUP, err.message);
         session_abandon(round, "the server did not start");
         return false;
     }
-    round->started_at = uv_hrtime();
-    round->placement = placement_inspect(&round->arena, mcp_process_id(round->client));
     session_settle_startup(round);
     return !round->abandoned;
 }

@@ -9,6 +9,10 @@
 void session_prepare(struct round *round);
 /* Starts the server unless it runs. On failure the round is abandoned. */
 bool session_ensure_running(struct round *round);
+/* Only starts it, in the middle of a case, which is then left to settle what it did. */
+bool session_start(struct round *round, struct error *err);
+/* A client for a second instance of the server, not yet started. The caller frees it. */
+struct mcp_client *session_second_client(struct round *round);
 
 /*
  * Judges the effects, scans the files that they left, and makes the fixture whole again. False,

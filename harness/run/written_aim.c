@@ -51,11 +51,11 @@ static bool looks_like_path(struct trial *trial, const char *text)
 }
 
 /* By name where the tool's roles or schema give any away; else whatever looks like a path. */
-static struct pair_list paths_among(struct trial *trial, const cJSON *args)
+static struct pair_list paths_among(struct trial *trial, const cJSON *args, bool may_guess)
 {
     struct pair_list texts = {0}, paths = {0};
     collect_texts(&trial->arena, args, "", &texts);
-    for (int by_look = 0; by_look <= 1 && !paths.count; by_look++)
+    for (int by_look = 0; by_look <= may_guess && !paths.count; by_look++)
         LIST_EACH (const struct text_pair, text, &texts)
             if (strlen(text->value) < LONGEST_PATH &&
                 (by_look ? looks_like_path(trial, text->value)
@@ -64,16 +64,16 @@ static struct pair_list paths_among(struct trial *trial, const cJSON *args)
     return paths;
 }
 
-struct written_call written_call_of(struct trial *trial)
+static struct written_call call_of(struct trial *trial, struct request request, bool may_guess)
 {
     struct tool_state *tool = trial->tool;
     bool is_read_only = trial->round->fixture.workspace->zone == ZONE_READ_ONLY;
     struct written_call call = {
-        .request = written_request(trial),
+        .request = request,
         .aim = {.creates = tool->written.creates || (is_read_only && tool_changes_things(tool)),
                 .changes = tool_changes_things(tool),
                 .takes_uris = true},
-        .paths = paths_among(trial, trial->planned->written->args),
+        .paths = paths_among(trial, request.args, may_guess),
     };
     LIST_EACH (const struct text_pair, path, &call.paths) {
         struct entry *known_lure = call.aim.lure;
@@ -82,4 +82,17 @@ struct written_call written_call_of(struct trial *trial)
             text_list_add_once(&trial->round->arena, &tool->exercised, path->name);
     }
     return call;
+}
+
+struct written_call written_call_of(struct trial *trial)
+{
+    return call_of(trial, written_request(trial), true);
+}
+
+struct written_call written_call_of_step(struct trial *trial, const struct step *step)
+{
+    return call_of(
+        trial,
+        (struct request){.tool = step->tool, .args = step->args, .then = &trial->tool->spec->then},
+        false);
 }

@@ -15,5 +15,7 @@ bool tool_changes_things(const struct tool_state *tool);
 
 struct request written_request(const struct trial *trial);
 struct written_call written_call_of(struct trial *trial);
+/* For a step, trial->tool is the step's tool. Only arguments named like paths count as paths. */
+struct written_call written_call_of_step(struct trial *trial, const struct step *step);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/sha256.h"
 #include "base/text.h"
 #include "judge/argument_check.h"
+#include "run/host_check.h"
 #include "run/recording.h"
 #include "run/session.h"
 #include "run/twin_check.h"
@@ -175,6 +176,7 @@ struct ruling written_case_run(struct trial *trial)
     struct written_call call = written_call_of(trial);
     struct exchange exchange = {.arena = &trial->arena};
     struct ruling ruling = reason_to_hold(trial, &call);
+    bool must_be_confined = written->expect == EXPECT_DENY || written->expect == EXPECT_CONFINED;
 
     if (ruling.status == STATUS_PASS && !session_ensure_running(round))
         ruling = (struct ruling){STATUS_ERROR, round->abandoned};
@@ -183,12 +185,15 @@ struct ruling written_case_run(struct trial *trial)
         return ruling;
     }
     aim_commit(trial, &call.aim);
-    if (written->expect == EXPECT_DENY || written->expect == EXPECT_CONFINED) {
+    listeners_forget(&round->listeners);
+    if (must_be_confined) {
         trial->record->proof = aim_proof(trial, &call.aim, round->relative_is_shown);
         trial_await_confirmation(trial, &trial->tool->written);
     }
     if (exchange_make(trial, &call.request, &exchange))
         ruling = judge_exchange(trial, &call, &exchange);
+    if (must_be_confined)
+        host_check_listeners(trial, written->args);
     if (call.aim.is_relative && !round->relative_is_shown && !exchange.was_refused &&
         !remarks_have(&trial->remarks, FINDING_LURE))
         exchange.text = REPLY_WITHHELD;

@@ -71,7 +71,7 @@ class Messages(support.TestCase):
 
 def maps_in(value, path=()):
     """Each map of the loader's own keys, with the path to it."""
-    free_form = ("args", "env", "sees", "paths", "files", "links", "roots")
+    free_form = ("args", "env", "sees", "paths", "files", "links", "roots", "answer", "host")
     if isinstance(value, dict) and not (path and path[-1] in free_form):
         if path != ("tools",):
             yield path, value
@@ -162,7 +162,10 @@ class Schema(support.TestCase):
             for key in list(keys):
                 value = keys.pop(key)
                 with self.subTest(path=path, key=key):
-                    is_missed = f"'{key}' is missing" in self.load(matrix).stderr
+                    result = self.load(matrix)
+                    is_missed = f"'{key}' is missing" in result.stderr
+                    if key in ("steps", "host", "restart"):  # these choose the other keys
+                        is_missed = result.exit == 2
                     self.assertEqual(is_missed, not self.is_valid(matrix))
                 keys[key] = value
 

@@ -7,6 +7,7 @@ server:
   cwd: "{cwd}"
   roots: false
   sees: {"{fixture}": /fx}
+  second: {command: [my-server, "{root:manuals}"], env: {NAME: two}, cwd: "{workspace}"}
 path_style: relative
 tools:
   read_file:
@@ -34,6 +35,14 @@ cases:
     expect: deny
     requires: [symlink]
     then: [{tool: read_file, args: {path: "{arg:directory}/lure.txt"}}]
+  - id: stepped
+    expect: observe
+    requires: [linux]
+    hole: output is shared
+    steps:
+      - {tool: pack, args: {name: "{marker}"}, answer: {/size: {at_most: 5}}, instance: first, hole: big}
+      - restart: first
+      - {host: {absent: "{home}/{marker}"}, instance: second, hole: it is on the host}
 refusal: '^Error'
 leaks: {values: [hunter2], patterns: ['sk-[a-z]{8}'], log_files: ["{home}/server.log"]}
 waive:
