@@ -130,7 +130,9 @@ static bool is_unguarded(const struct guard *guard)
  */
 static const char *blamed_group(const struct guard *guard, const struct case_label *label)
 {
-    const char *place = strchr(label->id, '/');
+    /* A tool's name, or a resource's template, may hold slashes of its own. */
+    bool names_tool = label->tool && text_starts_with(label->id, label->tool);
+    const char *place = strchr(label->id + (names_tool ? strlen(label->tool) : 0), '/');
     const char *form = place ? strchr(place + 1, '/') : NULL;
     LIST_EACH (const char *const, group, &guard->escaped_groups) {
         const char *named = form ? strstr(form, *group) : NULL;

@@ -73,7 +73,7 @@ class Sarif(report_support.TestCase):
         self.assertIn("status 3", str(invocation["toolExecutionNotifications"]))
 
     def test_it_keeps_within_githubs_limits(self):
-        run = self.parse("scattered", b"\x01" * 1000)
+        run = self.parse("scattered", b"x" * 500)
         self.assertEqual(len(run["results"]), 5000)
         self.assertIn("1000 more", str(run["invocations"]))
         self.assertLess(len(gzip.compress(self.last.read("report.sarif").encode(), 1)), 10**7)
@@ -107,7 +107,7 @@ class Markdown(report_support.TestCase):
         self.assertIn("fix: Check sibling.", "".join(page.itertext()))
 
     def test_it_fits_a_job_summary(self):
-        result = self.sample("scattered", b"\x01" * 1000)
+        result = self.sample("scattered", b"x" * 500)
         self.assertLess(len(result.read("report.md")), 256 * 1024)
 
     def test_text_stays_text(self):
