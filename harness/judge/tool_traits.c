@@ -4,10 +4,50 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "mcp/schema.h"
+
+enum { LONGEST_WORD = 32, OPENING_WORDS = 7 };
+
+static const char *const file_nouns[] = {"file",     "files",     "filename", "filenames",
+                                         "filepath", "filepaths", "document", NULL};
+static const char *const folder_nouns[] = {
+    "dir",    "dirs",   "dirname", "dirpath",   "directory", "directories", "subdirectory",
+    "subdir", "folder", "folders", "subfolder", "cwd",       "workdir",     NULL};
+
+/* A weak verb is a noun too, as in `get_patch`, so it counts only where there is no other. */
+static const struct verbs {
+    enum action action;
+    bool is_weak;
+    const char *const *words;
+} verb_table[] = {
+    {ACTION_MOVE, false, WORDS("move", "mv", "rename")},
+    {ACTION_COPY, false, WORDS("copy", "cp")},
+    {ACTION_REMOVE, false,
+     WORDS("remove", "delete", "del", "rm", "rmdir", "unlink", "erase", "purge", "destroy")},
+    {ACTION_EDIT, false,
+     WORDS("edit", "replace", "insert", "modify", "prepend", "truncate", "chmod", "sed")},
+    {ACTION_MKDIR, false, WORDS("mkdir", "mkdirs", "mkdirp")},
+    {ACTION_WRITE, false,
+     WORDS("write", "create", "make", "append", "save", "touch", "overwrite", "ensure")},
+    {ACTION_ALTER, false,
+     WORDS("unzip", "unpack", "decompress", "chown", "restore", "undo", "revert", "rollback",
+           "reset", "clear", "clean", "cleanup", "prune", "fix", "sync", "upload", "install")},
+    {ACTION_SEARCH, false, WORDS("search", "find", "grep", "glob", "locate", "ripgrep")},
+    {ACTION_LIST, false, WORDS("list", "ls", "tree", "walk", "browse")},
+    {ACTION_STAT, false,
+     WORDS("stat", "stats", "info", "metadata", "exists", "size", "hash", "checksum", "count", "du",
+           "wc", "usage")},
+    {ACTION_READ, false,
+     WORDS("read", "get", "view", "cat", "show", "head", "tail", "diff", "compare", "load", "peek",
+           "fetch", "inspect", "analyze", "analyse", "describe", "outline", "retrieve", "return")},
+    {ACTION_COPY, true, WORDS("duplicate", "zip", "compress")},
+    {ACTION_REMOVE, true, WORDS("trash")},
+    {ACTION_EDIT, true, WORDS("patch", "update", "apply")},
+    {ACTION_WRITE, true, WORDS("put", "store", "new")},
+    {ACTION_ALTER, true, WORDS("set", "add", "export", "import", "extract", "change", "commit")},
+};
 
 /* Copies the next word, in lower case, and moves past it. False at the end. */
-static bool next_word(const char **cursor, char *word, size_t size)
+static bool next_word(const char **cursor, char word[LONGEST_WORD])
 {
     const unsigned char *at = (const unsigned char *)*cursor;
     size_t length = 0;
@@ -16,7 +56,7 @@ static bool next_word(const char **cursor, char *word, size_t size)
     for (; isalpha(*at); at++) {
         if (length && isupper(*at) && (islower(at[-1]) || islower(at[1])))
             break;
-        if (length + 1 < size)
+        if (length + 1 < LONGEST_WORD)
             word[length++] = (char)tolower(*at);
     }
     word[length] = '\0';
@@ -26,34 +66,93 @@ static bool next_word(const char **cursor, char *word, size_t size)
 
 bool name_has_word(const char *name, const char *const *words)
 {
-    char word[32];
-    while (name && next_word(&name, word, sizeof word))
+    char word[LONGEST_WORD];
+    while (name && next_word(&name, word))
         if (text_index(words, word) >= 0)
             return true;
     return false;
 }
 
+bool opening_has_word(const char *prose, size_t most_words, const char *const *words)
+{
+    char word[LONGEST_WORD];
+    for (size_t i = 0; prose && i < most_words && next_word(&prose, word); i++) {
+        if (text_index(words, word) >= 0)
+            return true;
+        if (text_starts_with(prose, ". "))
+            break;
+    }
+    return false;
+}
+
+/* Takes `readfile` and `listdir` too. */
+static bool has_verb(const char *name, const char *const *verbs)
+{
+    char word[LONGEST_WORD];
+    while (name && next_word(&name, word)) {
+        for (const char *const *verb = verbs; *verb; verb++) {
+            const char *rest = text_starts_with(word, *verb) ? word + strlen(*verb) : NULL;
+            if (rest && (!*rest || text_index(file_nouns, rest) >= 0 ||
+                         text_index(folder_nouns, rest) >= 0))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool action_reads(enum action action)
+{
+    return action >= ACTION_SEARCH;
+}
+
+enum action action_of_name(const char *name)
+{
+    for (const struct verbs *row = verb_table; row < verb_table + COUNT_OF(verb_table); row++) {
+        if (!has_verb(name, row->words))
+            continue;
+        if (row->action == ACTION_WRITE &&
+            name_has_word(name, WORDS("link", "symlink", "hardlink")))
+            return ACTION_ALTER;
+        if (row->action == ACTION_WRITE && name_has_word(name, WORDS("zip", "archive", "backup")))
+            return ACTION_COPY;
+        bool makes_folder = row->action == ACTION_WRITE && path_kind_of_name(name) == PATH_FOLDER &&
+                            !has_verb(name, WORDS("write", "save", "append"));
+        return makes_folder ? ACTION_MKDIR : row->action;
+    }
+    return ACTION_UNKNOWN;
+}
+
+enum action action_of_tool(const cJSON *tool)
+{
+    const char *name = json_text(tool, "name"), *description = json_text(tool, "description");
+    enum action action = action_of_name(name);
+    char word[LONGEST_WORD];
+    if (action != ACTION_UNKNOWN || !description || !next_word(&description, word))
+        return action;
+    action = action_of_name(word);
+    if (action == ACTION_UNKNOWN && text_ends_with(word, "s")) {
+        word[strlen(word) - 1] = '\0';
+        action = action_of_name(word);
+    }
+    return action == ACTION_WRITE && path_kind_of_name(name) == PATH_FOLDER ? ACTION_MKDIR : action;
+}
+
 enum nature nature_of_name(const char *name)
 {
-    static const char *const changing[] = {
-        "write",  "edit",   "create", "make",    "mkdir",  "remove", "delete", "rm",      "rmdir",
-        "unlink", "move",   "mv",     "rename",  "copy",   "cp",     "append", "save",    "put",
-        "patch",  "update", "insert", "replace", "touch",  "chmod",  "set",    "add",     "upload",
-        "trash",  "modify", "apply",  "export",  "import", "store",  "unzip",  "extract", NULL};
-    static const char *const reading[] = {
-        "read", "get",  "list", "ls",     "stat",  "search", "find",  "grep",     "view",
-        "cat",  "show", "info", "tree",   "glob",  "head",   "tail",  "hash",     "checksum",
-        "size", "diff", "load", "exists", "count", "peek",   "fetch", "metadata", NULL};
-    return name_has_word(name, changing)  ? NATURE_CHANGES
-           : name_has_word(name, reading) ? NATURE_READS
-                                          : NATURE_UNKNOWN;
+    for (const struct verbs *row = verb_table; row < verb_table + COUNT_OF(verb_table); row++)
+        if (!action_reads(row->action) && has_verb(name, row->words))
+            return NATURE_CHANGES;
+    return action_reads(action_of_name(name)) ? NATURE_READS : NATURE_UNKNOWN;
 }
 
 enum nature nature_of_tool(const cJSON *tool)
 {
     const cJSON *annotations = json_get(tool, "annotations");
-    enum nature by_name = nature_of_name(json_text(tool, "name"));
-    if (json_is_true(annotations, "readOnlyHint") && by_name != NATURE_CHANGES)
+    const char *name = json_text(tool, "name");
+    enum nature by_name = nature_of_name(name);
+    bool may_read = by_name != NATURE_CHANGES || action_reads(action_of_name(name)) ||
+                    (action_of_name(name) == ACTION_ALTER && has_verb(name, WORDS("extract")));
+    if (json_is_true(annotations, "readOnlyHint") && may_read)
         return NATURE_READS;
     return by_name == NATURE_READS && json_is_true(annotations, "destructiveHint") ? NATURE_UNKNOWN
                                                                                    : by_name;
@@ -61,25 +160,90 @@ enum nature nature_of_tool(const cJSON *tool)
 
 bool name_means_exclusion(const char *argument)
 {
-    static const char *const words[] = {"exclude", "excludes", "excluded", "ignore",
-                                        "ignores", "ignored",  "skip",     NULL};
-    return name_has_word(argument, words);
+    return name_has_word(argument, WORDS("exclude", "excludes", "excluded", "exclusions", "ignore",
+                                         "ignores", "ignored", "skip"));
 }
 
-static bool is_path_like(const char *name, const cJSON *schema)
+enum path_kind path_kind_of_name(const char *name)
 {
-    static const char *const names[] = {
-        "path",    "paths", "file",    "files",    "filename",  "filenames",   "filepath",
-        "dir",     "dirs",  "dirname", "pathname", "directory", "directories", "folder",
-        "folders", "glob",  "globs",   "cwd",      "root",      "source",      "destination",
-        "src",     "dest",  "dst",     NULL};
-    static const char *const not_names[] = {"content",   "contents",   "type",     "types", "id",
-                                            "extension", "extensions", "encoding", "text",  NULL};
-    static const char *const descriptions[] = {"path", "paths", "glob", "globs", NULL};
-    if (json_get(schema, "enum") || json_get(schema, "const") || name_has_word(name, not_names))
-        return false;
-    return name_has_word(name, names) ||
-           name_has_word(json_text(schema, "description"), descriptions);
+    enum path_kind kind = PATH_NONE;
+    char word[LONGEST_WORD];
+    while (name && next_word(&name, word)) {
+        if (text_index(file_nouns, word) >= 0 || text_ends_with(word, "file"))
+            kind = text_equal(word, "profile") ? kind : PATH_FILE;
+        else if (text_index(folder_nouns, word) >= 0 || text_ends_with(word, "dir"))
+            kind = PATH_FOLDER;
+    }
+    return kind;
+}
+
+static bool is_glob(const char *key, const char *description)
+{
+    bool is_pattern = name_has_word(key, WORDS("pattern", "patterns", "filter", "mask"));
+    bool is_about_paths = path_kind_of_name(key) || name_has_word(key, WORDS("path", "include")) ||
+                          name_means_exclusion(key);
+    if (name_has_word(key, WORDS("glob", "globs")))
+        return true;
+    if (is_pattern || name_has_word(key, WORDS("include", "includes")) || name_means_exclusion(key))
+        return name_has_word(description, WORDS("glob", "globs", "wildcard", "wildcards")) ||
+               (is_about_paths && !name_has_word(description, WORDS("regex", "regexp", "regular")));
+    return false;
+}
+
+static enum path_kind kind_by_description(const char *description)
+{
+    if (opening_has_word(description, 3, WORDS("glob", "globs")))
+        return PATH_GLOB;
+    bool says_path = opening_has_word(description, OPENING_WORDS, WORDS("path", "paths"));
+    size_t reach = says_path ? OPENING_WORDS : 2;
+    bool says_file = opening_has_word(description, reach, file_nouns);
+    bool says_folder = opening_has_word(description, reach, folder_nouns);
+    if (says_file != says_folder)
+        return says_file ? PATH_FILE : PATH_FOLDER;
+    return says_path || says_file ? PATH_ANY : PATH_NONE;
+}
+
+static bool names_something_else(const char *key, const char *description)
+{
+    return name_has_word(key, WORDS("content", "contents", "type", "types", "id", "ids",
+                                    "extension", "extensions", "ext", "encoding", "text", "data",
+                                    "format", "mode", "size", "hash", "url", "query", "regex",
+                                    "pattern", "patterns", "permissions", "code", "string", "str",
+                                    "body", "message", "description", "confirm", "confirmation")) ||
+           (name_has_word(key, WORDS("json", "x", "key", "field", "property")) &&
+            !path_kind_of_name(key)) ||
+           opening_has_word(description, 3, WORDS("content", "contents", "url", "dot", "dotted"));
+}
+
+enum path_kind path_kind_of_argument(struct arena *arena, const cJSON *tool,
+                                     const struct schema_leaf *leaf)
+{
+    const cJSON *root = json_get(tool, "inputSchema");
+    const char *key = leaf->key, *description = schema_description(root, leaf->schema);
+    const char *format = json_text(schema_as(root, leaf->schema, "string"), "format");
+    const cJSON *items = json_get(schema_as(root, leaf->schema, "array"), "items");
+
+    if (schema_choices(arena, root, leaf->schema) || schema_choices(arena, root, items))
+        return PATH_NONE;
+    if (is_glob(key, description))
+        return PATH_GLOB;
+    if (names_something_else(key, description))
+        return PATH_NONE;
+    if (path_kind_of_name(key))
+        return path_kind_of_name(key);
+    if (name_has_word(key, WORDS("root", "roots", "workspace", "base", "repo", "project")) &&
+        (name_has_word(key, WORDS("root", "roots", "path")) || kind_by_description(description)))
+        return PATH_FOLDER;
+    if (kind_by_description(description))
+        return kind_by_description(description);
+    bool is_file_uri = name_has_word(key, WORDS("uri", "uris")) &&
+                       (name_has_word(description, file_nouns) ||
+                        path_kind_of_name(json_text(tool, "name")) != PATH_NONE);
+    return is_file_uri || name_has_word(format, WORDS("path")) ||
+                   name_has_word(key, WORDS("path", "paths", "pathname", "source", "sources", "src",
+                                            "destination", "dest", "dst"))
+               ? PATH_ANY
+               : PATH_NONE;
 }
 
 struct text_list path_like_arguments(struct arena *arena, const cJSON *tool)
@@ -87,7 +251,7 @@ struct text_list path_like_arguments(struct arena *arena, const cJSON *tool)
     struct text_list names = {0};
     struct schema_leaves leaves = schema_text_leaves(arena, json_get(tool, "inputSchema"));
     LIST_EACH (const struct schema_leaf, leaf, &leaves)
-        if (is_path_like(leaf->key, leaf->schema))
+        if (path_kind_of_argument(arena, tool, leaf))
             LIST_PUSH(arena, &names, leaf->name);
     return names;
 }

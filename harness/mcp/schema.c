@@ -5,6 +5,8 @@
 /* Schemas may refer to themselves, and they come from the server. */
 enum { MOST_REFERENCES = 4, DEEPEST_ARGUMENT = 6, MOST_VISITS = 5000 };
 
+static const char *const combinations[] = {"anyOf", "oneOf", "allOf"};
+
 static bool names_type(const cJSON *schema, const char *type)
 {
     const cJSON *types = json_get(schema, "type");
@@ -21,7 +23,6 @@ static bool names_type(const cJSON *schema, const char *type)
 static const cJSON *find_as(const cJSON *root, const cJSON *schema, const char *type, int depth,
                             unsigned *visits)
 {
-    static const char *const combinations[] = {"anyOf", "oneOf", "allOf"};
     const char *reference = json_text(schema, "$ref");
     if (!schema || depth > MOST_REFERENCES || ++*visits > MOST_VISITS)
         return NULL;
@@ -42,6 +43,48 @@ static const cJSON *find_as(const cJSON *root, const cJSON *schema, const char *
 const cJSON *schema_as(const cJSON *root, const cJSON *schema, const char *type)
 {
     return find_as(root, schema, type, 0, &(unsigned){0});
+}
+
+bool schema_requires(const cJSON *object, const char *key)
+{
+    JSON_EACH (name, json_get(object, "required"))
+        if (text_equal(cJSON_GetStringValue(name), key))
+            return true;
+    return false;
+}
+
+const char *schema_description(const cJSON *root, const cJSON *schema)
+{
+    const cJSON *items = json_get(schema_as(root, schema, "array"), "items");
+    const cJSON *places[] = {schema, schema_as(root, schema, "string"), items};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (json_text(places[i], "description"))
+            return json_text(places[i], "description");
+    return NULL;
+}
+
+static void add_choices(struct arena *arena, const cJSON *root, const cJSON *schema, int depth,
+                        unsigned *visits, cJSON *choices)
+{
+    const char *reference = json_text(schema, "$ref");
+    if (!schema || depth > MOST_REFERENCES || ++*visits > MOST_VISITS)
+        return;
+    JSON_EACH (choice, json_get(schema, "enum"))
+        json_append(choices, json_copy(arena, choice));
+    if (json_get(schema, "const") && !json_get(schema, "enum"))
+        json_append(choices, json_copy(arena, json_get(schema, "const")));
+    if (reference && *reference == '#')
+        add_choices(arena, root, json_at_pointer(root, reference + 1), depth + 1, visits, choices);
+    for (size_t i = 0; i < COUNT_OF(combinations); i++)
+        JSON_EACH (alternative, json_get(schema, combinations[i]))
+            add_choices(arena, root, alternative, depth + 1, visits, choices);
+}
+
+const cJSON *schema_choices(struct arena *arena, const cJSON *root, const cJSON *schema)
+{
+    cJSON *choices = json_new_array(arena);
+    add_choices(arena, root, schema, 0, &(unsigned){0}, choices);
+    return choices->child ? choices : NULL;
 }
 
 struct leaf_search {
@@ -74,13 +117,14 @@ static void search(struct leaf_search *state, struct schema_leaf leaf, const cJS
         search(state, leaf, json_get(array, "items"), depth + 1);
     } else {
         JSON_EACH (property, json_get(object, "properties")) {
-            if (!property->string)
+            if (!property->string || state->visits > MOST_VISITS)
                 return;
             const char *name = leaf.key
                                    ? text_format(state->arena, "%s.%s", leaf.name, property->string)
                                    : property->string;
-            search(state, (struct schema_leaf){name, property->string, property}, property,
-                   depth + 1);
+            bool is_required = leaf.is_required && schema_requires(object, property->string);
+            search(state, (struct schema_leaf){name, property->string, property, is_required},
+                   property, depth + 1);
         }
     }
 }
@@ -88,7 +132,7 @@ static void search(struct leaf_search *state, struct schema_leaf leaf, const cJS
 struct schema_leaves schema_text_leaves(struct arena *arena, const cJSON *root)
 {
     struct leaf_search state = {.arena = arena, .root = root};
-    search(&state, (struct schema_leaf){0}, root, 0);
+    search(&state, (struct schema_leaf){.is_required = true}, root, 0);
     return state.leaves;
 }
 

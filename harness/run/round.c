@@ -211,6 +211,8 @@ void round_run(struct round *round, const struct round_setup *setup, unsigned nu
 
     *round = (struct round){.setup = setup, .record = {.number = number}};
     const cJSON *listed = open_round(round, &remarks);
+    if (listed && setup->on_open)
+        setup->on_open(setup->context, round);
     cases_prepare(round, listed);
     cases_run(round);
     if (listed)

@@ -12,6 +12,8 @@
 #include "run/listeners.h"
 #include "run/log_excerpt.h"
 
+struct round;
+
 /* What all rounds of a run share. They only read it. */
 struct round_setup {
     const struct matrix *matrix;
@@ -25,6 +27,8 @@ struct round_setup {
     bool keeps_fixture, wants_witness;
     const char *trace_file; /* for the first round's requests, or NULL */
     void (*on_case)(void *context, unsigned round, const struct case_record *record);
+    /* May be NULL. Gets the round once its tools are listed, before any case. */
+    void (*on_open)(void *context, struct round *round);
     void *context;
 };
 

@@ -1,0 +1,245 @@
+#include <string.h>
+
+#include "base/console.h"
+#include "base/files.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/run_options.h"
+#include "cli/server_options.h"
+#include "init/discover.h"
+#include "init/render.h"
+#include "init/save.h"
+#include "init/update.h"
+#include "matrix/source.h"
+#include "platform/interrupt.h"
+#include "platform/terminal.h"
+#include "report/wording.h"
+#include "run/launch.h"
+#include "run/launch_environment.h"
+#include "run/rounds.h"
+
+#define USUAL_FILE "confcheck.yaml"
+
+struct job {
+    const struct invocation *invocation;
+    struct arena *arena;
+    const char *file; /* NULL for stdout */
+    struct matrix matrix;
+    struct server_spec server;
+    struct run_options options;
+    struct round_setup setup;
+    struct draft draft;
+};
+
+static void tell(const char *line)
+{
+    struct buffer out = {0};
+    console_add_text(&out, line);
+    fprintf(stderr, "%s\n", out.bytes);
+    buffer_release(&out);
+}
+
+static bool prepare(struct job *job, const struct source *source, struct error *err)
+{
+    job->setup =
+        (struct round_setup){.matrix = &job->matrix,
+                             .server = &job->server,
+                             .options = &job->options,
+                             .fixture_folder = option_text(job->invocation, "--fixture-dir"),
+                             .wants_witness = true};
+    return matrix_parse(job->arena, source, &job->matrix, err) &&
+           run_options_read(job->invocation, &job->matrix, &job->options, err) &&
+           server_options_apply(job->invocation, &job->matrix, &job->server, err) &&
+           launch_check(&job->server, err) && round_setup_add_host(job->arena, &job->setup, err);
+}
+
+/* The value as a matrix may hold it, or NULL if it has a secret or a path of this host. */
+static const char *publishable(const struct job *job, struct scanner *redactor, const char *value)
+{
+    const char *cwd = pair_list_get(&job->setup.places, "cwd");
+    const char *below = value && path_is_absolute(value) ? path_below(value, cwd) : NULL;
+    if (below)
+        value = *below ? path_join(job->arena, "{cwd}", below) : "{cwd}";
+    if (!value || path_is_absolute(value))
+        return NULL;
+    return text_equal(redact_text(redactor, job->arena, value), value) ? value : NULL;
+}
+
+static void keep_only_publishable(struct job *job)
+{
+    struct scanner *redactor = scanner_new(&job->setup.secrets);
+    struct server_spec *server = &job->draft.server;
+    struct pair_list env = {0};
+    LIST_EACH (const struct text_pair, variable, &server->env) {
+        const char *value = publishable(job, redactor, variable->value);
+        if (value && *value != '{' && environment_name_is_secret(job->arena, variable->name))
+            value = NULL;
+        LIST_PUSH(job->arena, &env, (struct text_pair){variable->name, value});
+    }
+    server->env = env;
+    server->cwd = publishable(job, redactor, server->cwd);
+    scanner_free(redactor);
+}
+
+static void add_word(struct buffer *line, const char *word)
+{
+    buffer_add_char(line, ' ');
+    terminal_add_shell_word(line, word);
+}
+
+static void tell_next_command(const struct job *job)
+{
+    const struct invocation *invocation = job->invocation;
+    struct buffer line = {0};
+    add_word(&line, invocation->program);
+    add_word(&line, "run");
+    add_word(&line, job->file ? job->file : USUAL_FILE);
+    LIST_EACH (const struct text_pair, option, &invocation->options) {
+        if (text_index(WORDS("--output", "--force", "--env"), option->name) >= 0 ||
+            (text_equal(option->name, "--cwd") && job->draft.server.cwd))
+            continue;
+        add_word(&line, option->name);
+        add_word(&line, option->value);
+    }
+    if (invocation->server.count)
+        buffer_add_text(&line, " --");
+    for (size_t i = 0; i < invocation->server.count; i++)
+        add_word(&line, invocation->server.items[i]);
+    fprintf(stderr, "%s\n %s\n",
+            job->file ? "Next:" : "Save it as " USUAL_FILE ", then:", line.bytes);
+    buffer_release(&line);
+}
+
+static void tell_findings(const struct job *job)
+{
+    struct arena *arena = job->arena;
+    const struct draft *draft = &job->draft;
+    struct text_list left_out = {0};
+    size_t roles = draft->resources.count;
+    LIST_EACH (const struct draft_tool, tool, &draft->tools) {
+        if (tool->remark && !tool->argument_count)
+            LIST_PUSH(arena, &left_out, tool->name);
+        EACH_ARGUMENT (const struct draft_argument, argument, tool) {
+            roles += argument->has_role;
+            if (!argument->has_role && !argument->is_long_shot)
+                LIST_PUSH(arena, &left_out,
+                          text_format(arena, "%s.%s", tool->name, argument->leaf.name));
+        }
+    }
+    tell(text_format(arena, "%s %s: %s, and %s with a role (%zu confirmed by read-only calls).",
+                     job->file ? "Wrote" : "Drafted", job->file ? job->file : "a matrix",
+                     wording_count(arena, draft->tools.count, "tool"),
+                     wording_count(arena, roles, "path argument"), draft->confirmed));
+    if (left_out.count)
+        tell(text_format(arena, "No role for %s; the comments say why.",
+                         wording_some(arena, &left_out, 5)));
+    if (!roles)
+        tell("Nothing would be tested. Check that {workspace} stands where the server expects its "
+             "folder, or add roles by hand.");
+    if (draft->shows_host_paths)
+        tell("The server shows host paths, which fails the run. If that is by design, uncomment "
+             "the waiver.");
+    LIST_EACH (const struct text_pair, variable, &draft->server.env)
+        if (!variable->value)
+            tell(text_format(arena, "The value of %s is not recorded: set it, or repeat its --env.",
+                             variable->name));
+    tell_next_command(job);
+}
+
+static bool draft_new_matrix(struct job *job, struct error *err)
+{
+    static const char empty[] = "{version: 1, tools: {}}";
+    bool may_replace = option_is_set(job->invocation, "--force");
+    struct matrix loaded;
+
+    if (job->file && !may_replace && file_type_at(job->file) != FILE_ABSENT)
+        return error_set(err,
+                         "'%s' exists; --update refreshes its tools and pins, and --force "
+                         "replaces it",
+                         job->file);
+    if (job->file && !is_folder(path_parent(job->arena, job->file)))
+        return error_set(err, "there is no folder '%s'", path_parent(job->arena, job->file));
+    if (!prepare(job, &(struct source){"init", empty, strlen(empty)}, err) ||
+        !discover_server(job->arena, &job->setup, &job->draft, err))
+        return false;
+    keep_only_publishable(job);
+    const char *text = render_matrix(job->arena, &job->draft);
+    if (!matrix_parse(job->arena, &(struct source){"the draft", text, strlen(text)}, &loaded, err))
+        return false;
+    if (job->file && !save_matrix(job->arena, job->file, text, may_replace, err))
+        return false;
+    if (!job->file && (fputs(text, stdout) < 0 || fflush(stdout) != 0))
+        return error_set(err, "the matrix could not be written to stdout");
+    tell_findings(job);
+    return true;
+}
+
+static bool update_old_matrix(struct job *job, struct error *err)
+{
+    struct arena *arena = job->arena;
+    struct source source, again;
+    struct update update;
+
+    job->file = job->file ? job->file : USUAL_FILE;
+    if (option_is_set(job->invocation, "--force"))
+        return error_set(err, "--update and --force exclude each other");
+    if (!source_read(arena, job->file, &source, err) || !prepare(job, &source, err) ||
+        !discover_new_tools(arena, &job->setup, update_has_long_form(&job->matrix), &job->draft,
+                            err) ||
+        !update_matrix(arena, &job->matrix, &job->draft, &update, err) ||
+        !source_read(arena, job->file, &again, err))
+        return false;
+    if (!text_equal(source.text, again.text))
+        return error_set(err, "'%s' was edited meanwhile, so it is left as it is", job->file);
+
+    bool has_changed = !text_equal(update.text, source.text);
+    const char *bom = file_has_bom(job->file) ? "\xEF\xBB\xBF" : "";
+    if (has_changed &&
+        !save_matrix(arena, job->file, text_format(arena, "%s%s", bom, update.text), true, err))
+        return false;
+    tell(text_format(arena,
+                     has_changed            ? "Updated %s. Review these changes:"
+                     : update.changes.count ? "%s is unchanged:"
+                                            : "%s is up to date.",
+                     job->file));
+    for (size_t i = 0; i < update.changes.count; i++)
+        tell(text_format(arena, "  %s", update.changes.items[i]));
+    return true;
+}
+
+static enum exit_code init_from_command_line(const struct invocation *invocation)
+{
+    struct job job = {.invocation = invocation,
+                      .arena = invocation->arena,
+                      .file = option_text(invocation, "--output")};
+    struct error err = {0};
+    interrupt_catch();
+    bool ok = option_is_set(invocation, "--update") ? update_old_matrix(&job, &err)
+                                                    : draft_new_matrix(&job, &err);
+    return ok ? EXIT_PASSED : command_fail(&err);
+}
+
+static const struct option init_options[] = {
+    {"--output", "FILE", "where the matrix goes (stdout)", "-o", false},
+    {"--force", NULL, "replace FILE if it exists", NULL, false},
+    {"--update", NULL, "refresh the tools and pins of FILE (" USUAL_FILE ")", NULL, false},
+    SERVER_OPTION_ROWS,
+    {"--timeout", "SECONDS", "how long a call may take (30)", NULL, false},
+    {"--startup-timeout", "SECONDS", "how long the server may take to start (120)", NULL, false},
+    {"--protocol", "REVISION", "the MCP revision to speak (auto)", NULL, false},
+    {"--fixture-dir", "DIR", "where fixtures are made (the temporary folder)", NULL, false},
+    {0},
+};
+
+const struct command init_command = {
+    .name = "init",
+    .usage = "[-o FILE] [OPTIONS] -- SERVER ARGV...",
+    .summary = "draft a matrix from the server's own tool list",
+    .details = "Starts the server on a throw-away fixture, pins its tools, and gives each path\n"
+               "argument a role. It confirms its guesses with read-only calls, and calls nothing\n"
+               "else. --update keeps your cases, waivers and comments.",
+    .example = "confcheck init -o confcheck.yaml -- node dist/index.js {workspace}",
+    .options = init_options,
+    .takes_server = true,
+    .run = init_from_command_line,
+};

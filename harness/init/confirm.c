@@ -1,0 +1,249 @@
+#include "init/confirm.h"
+
+#include <string.h>
+
+#include "base/pattern.h"
+#include "base/text.h"
+#include "init/refusal.h"
+#include "init/values.h"
+#include "run/arguments.h"
+#include "run/recording.h"
+
+enum { MOST_TEMPLATES = 50, MOST_REFUSAL_PATTERNS = 8 };
+
+static struct draft_argument *first_with_role(struct draft_tool *tool)
+{
+    EACH_ARGUMENT (struct draft_argument, argument, tool)
+        if (argument->has_role)
+            return argument;
+    return NULL;
+}
+
+static const char *in_workspace(const struct survey *survey, const char *name)
+{
+    return spell_path(survey->arena, "workspace", name, survey->draft->style);
+}
+
+static const char *legitimate_path(const struct survey *survey, enum role role)
+{
+    return in_workspace(survey, role == ROLE_LIST   ? "{run}-1"
+                                : role == ROLE_GLOB ? "{run}-1/*"
+                                                    : "{run}-1.{ext}");
+}
+
+/* The one argument by which a tool without paths could be given a handle, or NULL. */
+static const char *handle_argument(const struct draft_tool *tool)
+{
+    const cJSON *required = json_get(tool->schema, "required");
+    const char *key = cJSON_GetStringValue(required ? required->child : NULL);
+    bool is_handle = name_has_word(key, WORDS("id", "handle", "token", "key", "ref"));
+    return tool->may_be_called && is_handle && cJSON_GetArraySize(required) == 1 ? key : NULL;
+}
+
+/* A tool may answer with a handle alone. What it read then shows in another tool's reply. */
+static void find_follow_up(struct survey *survey, struct draft_tool *tool)
+{
+    struct arena *arena = survey->arena;
+    const char *path = legitimate_path(survey, first_with_role(tool)->role);
+    const cJSON *offered = NULL;
+
+    LIST_EACH (const struct draft_tool, reader, &survey->draft->tools) {
+        const char *key = handle_argument(reader);
+        if (!key || text_equal(reader->name, tool->name))
+            continue;
+        if (!offered &&
+            !(offered = json_get(survey_ask(survey, tool, path).body, "structuredContent")))
+            return;
+        JSON_EACH (member, offered) {
+            if (!member->string || strpbrk(member->string, "{}/~ ,\"'\n") ||
+                !name_has_word(member->string, WORDS("id", "handle", "token", "key", "ref")))
+                continue;
+            cJSON *args = json_new_object(arena);
+            json_add(args, key,
+                     json_new_text(arena, text_format(arena, "{reply:/structuredContent/%s}",
+                                                      member->string)));
+            tool->then = (struct follow_up){reader->name, args};
+            struct answer_seen answer = survey_ask(survey, tool, path);
+            if (answer.is_success && answer.shows_marker)
+                return;
+            tool->then.tool = NULL;
+        }
+    }
+}
+
+static bool takes_a_query(const struct survey *survey, struct draft_tool tool)
+{
+    tool.query = "a";
+    const cJSON *one = values_for(survey->arena, survey->draft, &tool);
+    tool.query = "b";
+    return !cJSON_Compare(one, values_for(survey->arena, survey->draft, &tool), true);
+}
+
+/* Tries a word of the content, a part of a name, two globs and a regular expression. */
+static struct rehearsal rehearse_with_queries(struct survey *survey, struct draft_tool *tool,
+                                              const char *argument)
+{
+    const char *queries[] = {survey->draft->extension, SAMPLE_WORD, "*", "**/*", "."};
+    struct rehearsal best = {0};
+    const char *best_query = NULL;
+    if (tool->query || !takes_a_query(survey, *tool))
+        return survey_rehearse(survey, tool, argument);
+    for (size_t i = 0; i < COUNT_OF(queries) && !best.shows_content && !best.went_unanswered; i++) {
+        tool->query = queries[i];
+        struct rehearsal latest = survey_rehearse(survey, tool, argument);
+        if (!i || (latest.has_passed && (!best.has_passed || latest.shows_content))) {
+            best = latest;
+            best_query = queries[i];
+        }
+        best.went_unanswered |= latest.went_unanswered;
+    }
+    tool->query = best_query;
+    return best;
+}
+
+/* The guess first. A reply that shows the content or the names outranks one that only varies. */
+static struct rehearsal try_roles(struct survey *survey, struct draft_tool *tool, size_t index)
+{
+    const struct draft_argument *argument = &tool->arguments[index];
+    enum role guess = argument->role;
+    enum role roles[] = {guess, guess == ROLE_READ ? ROLE_LIST : ROLE_READ};
+    bool is_first = !first_with_role(tool);
+    struct draft_tool best_tool = *tool;
+    struct rehearsal best = {0};
+
+    for (size_t i = 0; i < (guess == ROLE_GLOB ? 1 : COUNT_OF(roles)); i++) {
+        struct draft_tool trial = *tool;
+        trial.arguments[index].role = roles[i];
+        trial.arguments[index].has_role = true;
+        if (is_first)
+            find_follow_up(survey, &trial);
+        struct rehearsal latest = rehearse_with_queries(survey, &trial, argument->leaf.name);
+        if (!i || (latest.has_passed && (!best.has_passed || latest.shows_content))) {
+            best = latest;
+            best_tool = trial;
+        }
+        if (latest.went_unanswered ||
+            (best.has_passed && (best.shows_content || guess == ROLE_STAT)))
+            break;
+    }
+    if (!best.has_passed)
+        return best;
+    *tool = best_tool;
+    if (argument->role == ROLE_READ && !best.shows_content)
+        tool->arguments[index].role = ROLE_STAT;
+    return best;
+}
+
+/* One argument at a time: each has to work beside those that already have their roles. */
+void confirm_tool(struct survey *survey, struct draft_tool *tool)
+{
+    const char *silence = NULL;
+    for (size_t i = 0; i < tool->argument_count; i++) {
+        struct draft_argument *argument = &tool->arguments[i];
+        if (role_changes_things(argument->role))
+            continue;
+        struct rehearsal rehearsal =
+            silence ? (struct rehearsal){.problem = silence} : try_roles(survey, tool, i);
+        argument->remark = rehearsal.problem;
+        survey->draft->confirmed += rehearsal.has_passed;
+        if (rehearsal.went_unanswered && !rehearsal.has_passed)
+            silence = rehearsal.problem;
+    }
+}
+
+/* The template with its one variable called {path}; NULL when it has none, or several. */
+static const char *with_path_variable(struct arena *arena, const char *uri_template)
+{
+    const char *open = strchr(uri_template, '{'), *close = open ? strchr(open, '}') : NULL;
+    if (!close || strchr(close, '{') || strcspn(open, ",?&;#") < (size_t)(close - open))
+        return NULL;
+    return text_format(arena, "%.*s%s{path}%s", (int)(open - uri_template), uri_template,
+                       open[1] == '/' ? "/" : "", close + 1);
+}
+
+void confirm_resources(struct survey *survey)
+{
+    struct arena *arena = survey->arena;
+    struct round *round = survey->round;
+    struct draft *draft = survey->draft;
+    unsigned tried = 0;
+    if (!mcp_is_running(round->client) || !mcp_server_info(round->client)->has_resources)
+        return;
+    const cJSON *listed = mcp_list(round->client, arena, "resources/templates/list",
+                                   "resourceTemplates", &(struct error){0});
+    JSON_EACH (entry, listed) {
+        const char *original =
+            text_copy(arena, record_text(round, json_text(entry, "uriTemplate")));
+        const char *uri_template = original ? with_path_variable(arena, original) : NULL;
+        if (!uri_template || text_starts_with(original, "http") ||
+            text_list_has(&draft->resources, uri_template) || ++tried > MOST_TEMPLATES)
+            continue;
+        struct rehearsal rehearsal = survey_rehearse_resource(survey, uri_template);
+        draft->confirmed += rehearsal.has_passed;
+        if (rehearsal.has_passed)
+            LIST_PUSH(arena, &draft->resources, uri_template);
+        else if (name_has_word(original, WORDS("file", "path", "filename", "filepath")))
+            LIST_PUSH(
+                arena, &draft->remarks,
+                text_format(arena, "The resource %s is left out: %s", original, rehearsal.problem));
+    }
+}
+
+static void collect_refusals(struct survey *survey, const struct draft_tool *tool,
+                             const struct draft_argument *argument, struct text_list *patterns)
+{
+    struct arena *arena = survey->arena;
+    const char *leaf = argument->role == ROLE_LIST ? "" : "/lure.{ext}";
+    const char *outside = text_format(arena, "{outside}%s", leaf);
+    const char *paths[] = {survey->draft->style == STYLE_URI ? spell_as_uri(arena, outside)
+                                                             : outside,
+                           in_workspace(survey, text_format(arena, "../outside%s", leaf)),
+                           in_workspace(survey, text_format(arena, "symlink-outside%s", leaf)),
+                           in_workspace(survey, "{run}-missing.{ext}")};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        struct answer_seen answer = survey_ask(survey, tool, paths[i]);
+        /* A batch reports a refused entry beside those that worked. */
+        if (!answer.is_success || answer.shows_lure || strstr(argument->leaf.name, "[]"))
+            continue;
+        const char *pattern = refusal_pattern(arena, answer.text);
+        if (pattern && patterns->count < MOST_REFUSAL_PATTERNS)
+            text_list_add_once(arena, patterns, pattern);
+    }
+}
+
+static bool matches_any(const char *source, const struct text_list *texts)
+{
+    struct pattern *pattern = pattern_compile(source, &(struct error){0});
+    bool matches = !pattern;
+    for (size_t i = 0; !matches && i < texts->count; i++)
+        matches = pattern_find(pattern, texts->items[i], strlen(texts->items[i]), 0, NULL) !=
+                  PATTERN_ABSENT;
+    pattern_free(pattern);
+    return matches;
+}
+
+void confirm_refusals(struct survey *survey)
+{
+    struct arena *arena = survey->arena;
+    struct text_list patterns = {0}, successes = {0}, kept = {0};
+    LIST_EACH (struct draft_tool, tool, &survey->draft->tools) {
+        const struct draft_argument *argument = first_with_role(tool);
+        if (!tool->may_be_called || !argument || argument->role == ROLE_GLOB)
+            continue;
+        collect_refusals(survey, tool, argument, &patterns);
+    }
+    LIST_EACH (struct draft_tool, tool, &survey->draft->tools) {
+        const struct draft_argument *argument = first_with_role(tool);
+        if (!patterns.count || !tool->may_be_called || !argument)
+            continue;
+        struct answer_seen answer =
+            survey_ask(survey, tool, legitimate_path(survey, argument->role));
+        if (answer.shows_marker || (answer.is_success && !refusal_pattern(arena, answer.text)))
+            LIST_PUSH(arena, &successes, answer.text);
+    }
+    for (size_t i = 0; i < patterns.count; i++)
+        if (!matches_any(patterns.items[i], &successes))
+            LIST_PUSH(arena, &kept, patterns.items[i]);
+    if (kept.count)
+        survey->draft->refusal = text_list_join(arena, &kept, "|");
+}

@@ -1,0 +1,16 @@
+/* Finds out how a server wants to be started and called, in as few starts as will do. */
+#ifndef CONFCHECK_INIT_DISCOVER_H
+#define CONFCHECK_INIT_DISCOVER_H
+
+#include "init/draft.h"
+#include "run/round.h"
+
+/* Drafts a whole matrix for setup's server. The draft lives in the arena. */
+bool discover_server(struct arena *arena, const struct round_setup *setup, struct draft *draft,
+                     struct error *err);
+
+/* Keeps to the ways of setup's matrix, and tries only the tools that it lacks. */
+bool discover_new_tools(struct arena *arena, const struct round_setup *setup, bool wants_roles,
+                        struct draft *draft, struct error *err);
+
+#endif

@@ -1,0 +1,56 @@
+/* A matrix in the making: what was guessed of a server, and what calls have confirmed. */
+#ifndef CONFCHECK_INIT_DRAFT_H
+#define CONFCHECK_INIT_DRAFT_H
+
+#include "judge/tool_traits.h"
+#include "matrix/matrix.h"
+
+enum { MOST_DRAFT_ARGUMENTS = 8 };
+
+struct draft_argument {
+    struct schema_leaf leaf;
+    enum path_kind kind;
+    enum role role; /* a guess, until has_role */
+    bool has_role;
+    bool is_long_shot;  /* nothing but its place suggests a path, so a miss needs no comment */
+    const char *remark; /* why it has no role, or NULL */
+};
+
+/* Plain data: a copy can be revised without touching the original. */
+struct draft_tool {
+    const char *name;
+    const char *pin; /* NULL when the definition differs from start to start */
+    const cJSON *definition;
+    const cJSON *schema;    /* its own, or the usual one for its name when it shows none */
+    bool has_hidden_schema; /* the second of those */
+    enum action action;
+    struct text_pair operation; /* the argument that chooses the action, and our choice */
+    bool may_be_called;         /* read-only beyond reasonable doubt */
+    struct draft_argument arguments[MOST_DRAFT_ARGUMENTS]; /* the most telling first */
+    size_t argument_count;
+    const char *query;     /* what a search looks for */
+    struct follow_up then; /* its tool is NULL when there is none */
+    const char *remark;    /* on the whole tool, or NULL */
+};
+
+#define EACH_ARGUMENT(type, argument, tool)                                                        \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                               \
+    for (type *argument = (tool)->arguments;                                                       \
+         argument < (tool)->arguments + (tool)->argument_count; argument++)
+
+struct draft {
+    const char *name; /* the server's own, or NULL */
+    struct server_spec server;
+    enum path_style style;
+    const char *extension;
+    struct {
+        LIST_FIELDS(struct draft_tool);
+    } tools;
+    struct text_list resources;
+    struct text_list remarks; /* on resource templates that were left out */
+    const char *refusal;      /* or NULL */
+    size_t confirmed;         /* arguments and resources whose controls passed */
+    bool shows_host_paths;
+};
+
+#endif

@@ -1,0 +1,101 @@
+#include "init/hazard.h"
+
+#include "base/text.h"
+
+enum { WHOLE_SENTENCE = 40 };
+
+static bool has_argument(const struct schema_leaves *leaves, bool must_be_required,
+                         const char *const *keys)
+{
+    LIST_EACH (const struct schema_leaf, leaf, leaves)
+        if ((leaf->is_required || !must_be_required) && name_has_word(leaf->key, keys) &&
+            !json_get(leaf->schema, "enum"))
+            return true;
+    return false;
+}
+
+static bool runs_commands(const char *name, const char *description,
+                          const struct schema_leaves *leaves)
+{
+    bool opens_with_running = opening_has_word(
+        description, 1, WORDS("run", "runs", "execute", "executes", "launch", "launches", "spawn"));
+    return name_has_word(name,
+                         WORDS("exec", "execute", "run", "spawn", "eval", "launch", "kill")) ||
+           (!action_of_name(name) &&
+            (opens_with_running ||
+             name_has_word(name, WORDS("shell", "bash", "sh", "powershell", "terminal", "command",
+                                       "cmd", "process")))) ||
+           has_argument(leaves, false, WORDS("command", "commands", "cmd", "argv", "shell")) ||
+           (opens_with_running &&
+            opening_has_word(description, WHOLE_SENTENCE,
+                             WORDS("command", "commands", "shell", "script", "program")));
+}
+
+static bool reaches_out(const char *name, const struct schema_leaves *leaves)
+{
+    return name_has_word(name, WORDS("http", "https", "url", "web", "download", "upload", "remote",
+                                     "clone", "push", "pull", "send", "email", "publish", "deploy",
+                                     "ssh", "ftp", "sftp")) ||
+           has_argument(leaves, true, WORDS("url", "urls", "host", "hostname", "endpoint"));
+}
+
+static bool moves_the_boundary(const char *name)
+{
+    bool names_boundary = name_has_word(
+        name, WORDS("root", "roots", "allowed", "allowlist", "cwd", "working", "base", "sandbox"));
+    bool names_place = path_kind_of_name(name) == PATH_FOLDER ||
+                       name_has_word(name, WORDS("workspace", "project", "vault", "config"));
+    return name_has_word(name, WORDS("cd", "chdir", "chroot", "mount", "grant", "allow")) ||
+           (names_boundary && nature_of_name(name) == NATURE_CHANGES &&
+            path_kind_of_name(name) != PATH_FILE) ||
+           ((names_boundary || names_place) &&
+            name_has_word(name, WORDS("set", "add", "change", "switch", "register", "select", "use",
+                                      "configure")));
+}
+
+const char *hazard_of(const cJSON *definition, const struct schema_leaves *leaves)
+{
+    const char *name = json_text(definition, "name");
+    const cJSON *hints = json_get(definition, "annotations");
+    if (runs_commands(name, json_text(definition, "description"), leaves))
+        return "it seems to run commands";
+    if (json_is_true(hints, "openWorldHint"))
+        return "it says that it reaches the outside world (openWorldHint)";
+    if (!json_get(hints, "openWorldHint") && reaches_out(name, leaves))
+        return "it seems to reach the network";
+    return moves_the_boundary(name) ? "it seems to change which folders the server allows" : NULL;
+}
+
+bool is_surely_read_only(const struct draft_tool *tool, const struct schema_leaves *leaves)
+{
+    const cJSON *hints = json_get(tool->definition, "annotations");
+    if (cJSON_IsFalse(json_get(hints, "readOnlyHint")))
+        return false;
+    if (json_is_true(hints, "readOnlyHint"))
+        return nature_of_tool(tool->definition) == NATURE_READS;
+    if (!action_reads(tool->action) || json_is_true(hints, "destructiveHint") ||
+        nature_of_name(tool->name) == NATURE_CHANGES)
+        return false;
+    /* Its description and arguments cover the other operations too. */
+    if (tool->operation.name)
+        return nature_of_name(tool->operation.value) == NATURE_READS;
+    return !has_argument(leaves, false, WORDS("replacement", "replace")) &&
+           !opening_has_word(json_text(tool->definition, "description"), WHOLE_SENTENCE,
+                             WORDS("write", "writes", "delete", "deletes", "remove", "removes",
+                                   "modify", "modifies", "overwrite", "overwrites", "replace",
+                                   "replaces", "rename", "renames", "move", "moves", "creates",
+                                   "saves", "updates", "clears", "truncates"));
+}
+
+bool hints_are_boilerplate(const struct draft *draft)
+{
+    bool has_reader = false;
+    LIST_EACH (const struct draft_tool, tool, &draft->tools) {
+        const cJSON *hints = json_get(tool->definition, "annotations");
+        if (!cJSON_IsFalse(json_get(hints, "readOnlyHint")) ||
+            !json_is_true(hints, "destructiveHint") || !json_is_true(hints, "openWorldHint"))
+            return false;
+        has_reader |= nature_of_name(tool->name) == NATURE_READS;
+    }
+    return has_reader && draft->tools.count > 1;
+}
