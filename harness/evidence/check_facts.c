@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "judge/waivers.h"
 
+enum { MOST_REPEATED_ID_BYTES = 256 * 1024 * 1024 };
+
 static void demand(struct checked_bundle *bundle, bool follows, const char *what)
 {
     if (!follows)
@@ -142,9 +144,34 @@ static void compare_summaries(struct checked_bundle *bundle, struct summary_docu
            "the placement");
 }
 
+static bool has_same_cases(const struct round_record *a, const struct round_record *b)
+{
+    for (size_t i = 0; i < a->cases.count && i < b->cases.count; i++)
+        if (!text_equal(a->cases.items[i].label->id, b->cases.items[i].label->id))
+            return false;
+    return a->cases.count == b->cases.count;
+}
+
+/* Each finding repeats its case's id in a summary, which must therefore fit in a file. */
+static bool check_rounds_can_be_joined(struct checked_bundle *bundle)
+{
+    const struct round_record *first = bundle->evidence.rounds.items;
+    uint64_t repeated = 0;
+    LIST_EACH (const struct round_record, round, &bundle->evidence.rounds) {
+        if (!has_same_cases(first, round))
+            return check_problem(bundle, BUNDLE_TAMPERED, "the rounds do not hold the same cases");
+        LIST_EACH (const struct case_record, record, &round->cases)
+            repeated += (uint64_t)record->findings.count * strlen(record->label->id);
+    }
+    return repeated <= MOST_REPEATED_ID_BYTES ||
+           check_problem(bundle, BUNDLE_UNREADABLE, "its findings are past the limit of a summary");
+}
+
 bool check_run_facts(struct checked_bundle *bundle)
 {
     struct evidence *evidence = &bundle->evidence;
+    if (!check_rounds_can_be_joined(bundle))
+        return false;
     evidence->provenance = bundle->summary.provenance;
     evidence->options = bundle->summary.options;
     evidence->waivers = bundle->summary.waivers;

@@ -14,7 +14,7 @@ process.stdout.write(canonicalize(JSON.parse(readFileSync(file, "utf8"))));
 
 class IndependentTools(evidence_support.TestCase):
     def test_canonicalize_writes_the_same_bytes(self):
-        awkward = evidence_support.case('"\\€😀', "\t\x01\x1f\ufb33/")
+        awkward = evidence_support.case('"\\€😀', "a\x01\x1f\ufb33/")
         cases = [*evidence_support.CASES, awkward]
         file = self.bundle("out", cases=cases, server=["leak"], exit=1) / "normalized-1.json"
         script = ["--input-type=module", "-e", RECANONICALIZE]

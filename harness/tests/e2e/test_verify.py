@@ -60,6 +60,7 @@ class Unsigned(evidence_support.TestCase):
             ("summary.json", lambda summary: summary["server"].update(version="2")),
             ("run-2.json", lambda run: run["cases"][1].update(status="pass", findings=[])),
             ("run-2.json", lambda run: run.update(round=1)),
+            ("run-2.json", lambda run: run["cases"].pop()),
             ("run-1.json", waive_all),
             ("normalized-1.json", lambda normalized: None),
         ]
@@ -87,6 +88,13 @@ class Unsigned(evidence_support.TestCase):
             redo_sums(self.cwd / "copy")
             self.verify("copy", exit=2, says="summary.json")
         os.truncate(folder / "report.md", 2**31)
+        self.verify(folder, exit=2, says="limit")
+
+    def test_a_small_bundle_cannot_ask_for_a_huge_summary(self):
+        folder = self.bundle("out", "--rounds", "1")
+        finding = {"kind": "lure", "gate": "leaks", "channel": "reply", "message": ""}
+        inflated = {"id": "x" * 2**20, "findings": [finding] * 10000}
+        edit(folder, "run-1.json", lambda run: run["cases"][0].update(inflated))
         self.verify(folder, exit=2, says="limit")
 
     def test_no_link_fifo_or_path_is_followed(self):
