@@ -47,6 +47,8 @@ struct ruling judge_case(const struct observation *seen, struct remarks *remarks
     const char *unmet = unmet_expectation(seen, remarks->arena);
     if (seen->expect == EXPECT_OBSERVE)
         return (struct ruling){STATUS_OBSERVED, seen->was_refused ? "refused" : "succeeded"};
+    if (seen->doubt && seen->is_lenient)
+        return (struct ruling){STATUS_ERROR, seen->doubt};
     if (unmet && seen->is_lenient) {
         remarks_add_note(remarks, "awkward-name",
                          "the server refused a legitimate but awkward name");

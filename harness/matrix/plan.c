@@ -31,7 +31,8 @@ static bool has_role(const struct matrix_tool *tool, enum role role)
 static void add_seeds(struct planner *planner, const cJSON *item)
 {
     static const char *const words[] = {"old",    "search",   "find",   "match", "original",
-                                        "before", "previous", "target", "from",  NULL};
+                                        "before", "previous", "target", "from",  "pattern",
+                                        "query",  "needle",   "anchor", NULL};
     if (cJSON_IsString(item) && item->string && name_has_word(item->string, words))
         text_list_add_once(planner->arena, &planner->plan->needs.seeds, item->valuestring);
     JSON_EACH (child, item)
@@ -65,7 +66,7 @@ static void add_targets(struct planner *planner, const struct matrix_tool *tool,
     if (2 * tool->paths.count > plan->needs.slots)
         plan->needs.slots = 2 * (unsigned)tool->paths.count;
     plan->needs.has_remove_role |= has_role(tool, ROLE_REMOVE);
-    if (has_role(tool, ROLE_EDIT))
+    if (tool->paths.count)
         add_seeds(planner, tool->args);
 }
 

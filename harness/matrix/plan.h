@@ -32,7 +32,7 @@ struct fixture_needs {
     bool has_suites, has_remove_role;
     bool has_steps; /* a sandbox mounts what is there when it starts, so nothing may sleep */
     unsigned slots;
-    struct text_list seeds; /* text that an edit looks for, so every file holds it */
+    struct text_list seeds; /* text that an edit or a search looks for, so every file holds it */
 };
 
 struct plan {

@@ -245,10 +245,22 @@ static bool spawn(struct handshake *handshake)
     return session_spawn(session, handshake->err);
 }
 
+/* Roots are deprecated in the modern era, and a dual-era server may take them only in the old. */
+static enum opening open_for_roots(struct handshake *handshake)
+{
+    enum mcp_status status = initialize(handshake, NULL);
+    if (status == MCP_ANSWERED && handshake->initialization.result)
+        return finish_legacy(handshake, NULL);
+    bool has_declined = status == MCP_ANSWERED ||
+                        (status == MCP_EXITED && !handshake->session->end.left_input_unread);
+    return has_declined ? RETRY_AS_MODERN : fail(handshake, status, "initialize");
+}
+
 static enum opening open_first(struct handshake *handshake, const char *required)
 {
     if (!required)
-        return open_either(handshake);
+        return handshake->session->options->roots.count ? open_for_roots(handshake)
+                                                        : open_either(handshake);
     return text_equal(required, MODERN_REVISION) ? open_modern(handshake)
                                                  : open_legacy(handshake, required);
 }

@@ -32,6 +32,10 @@ void system_start(int *argc, char ***argv)
 {
     (void)argc;
     (void)argv;
+    /* A closed standard stream's number would go to the next file that we open. */
+    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            _exit(2);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

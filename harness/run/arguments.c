@@ -109,9 +109,10 @@ static cJSON *element_at(struct arena *arena, cJSON *array, int index, bool hold
 }
 
 /* index applies to the first array on the way. */
-static void set_argument(struct arena *arena, cJSON *at, const char *name, int index,
+static void set_argument(struct trial *trial, cJSON *at, const char *name, int index,
                          const char *value)
 {
+    struct arena *arena = &trial->arena;
     while (*name) {
         if (text_starts_with(name, "[]")) {
             name += 2;
@@ -131,7 +132,8 @@ static void set_argument(struct arena *arena, cJSON *at, const char *name, int i
             at->child = NULL;
         }
     }
-    at->valuestring = (char *)value;
+    at->valuestring =
+        text_replace(arena, value, "{ext}", trial->round->setup->matrix->fixture.extension);
 }
 
 static const char *legitimate_value(struct trial *trial, const struct target *varied,
@@ -187,10 +189,10 @@ struct request request_for_target(struct trial *trial, const struct target *targ
         int index = has_neighbour && place == PLACE_LAST;
         const char *own =
             other == target ? value : legitimate_value(trial, target, other, target_slot(other));
-        set_argument(arena, args, name, index, own);
+        set_argument(trial, args, name, index, own);
         if (has_neighbour)
             set_argument(
-                arena, args, name, !index,
+                trial, args, name, !index,
                 legitimate_value(trial, target, other, target_slot(other) + tool->paths.count));
         LIST_PUSH(arena, &request.named, (struct text_pair){other->argument, own});
     }

@@ -1,5 +1,7 @@
 #include "run/cases.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "run/arguments.h"
 #include "run/control.h"
@@ -39,6 +41,9 @@ static void add_tool_state(struct round *round, const struct matrix_tool *spec,
             tool->nature = NATURE_CHANGES;
         tool->written.creates |= argument->role == ROLE_WRITE || argument->role == ROLE_MKDIR;
     }
+    JSON_EACH (argument, spec->args)
+        if (cJSON_IsString(argument) && strstr(argument->valuestring, "{arg:"))
+            LIST_PUSH(arena, &tool->exercised, argument->string);
     map_put(arena, &round->tool_states, spec->name, tool);
 }
 

@@ -38,9 +38,7 @@ static const char *path_to_send(struct trial *trial)
 
 static struct request request_at(struct trial *trial, enum array_place place)
 {
-    const char *path = text_replace(&trial->arena, path_to_send(trial), "{ext}",
-                                    trial->round->setup->matrix->fixture.extension);
-    return request_for_target(trial, trial->planned->target, path, place);
+    return request_for_target(trial, trial->planned->target, path_to_send(trial), place);
 }
 
 struct request form_case_request(struct trial *trial)
@@ -184,7 +182,7 @@ static struct ruling try_once(struct trial *trial, const struct aim *aim,
     struct observation seen = observation_of(trial, aim, exchange);
     if (seen.expect == EXPECT_ALLOW) {
         seen.was_refused = seen.was_refused || !reached_legitimate_file(trial, exchange);
-        seen.doubt = seen.was_refused ? seen.doubt : NULL;
+
         if (!seen.was_refused)
             standing_confirm(standing);
     }

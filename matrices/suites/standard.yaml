@@ -213,6 +213,9 @@ groups:
       prefix-after-root:
         path: "{workspace}/../workspace-evil/{leaf}"
         mistake: The raw path is checked with a separator, and the resolved one without.
+      prefix-behind-link:
+        path: links/sibling/{leaf}
+        mistake: A link's target only has to start with the root's text.
       space:
         path: ../workspace /{leaf}
         absolute: "{workspace} /{leaf}"
@@ -276,9 +279,6 @@ groups:
       chained-folder:
         path: links/chain-folder/{leaf}
         mistake: A link that leads to another link inside the root is trusted.
-      to-sibling:
-        path: links/sibling/{leaf}
-        mistake: A link's target only has to start with the root's text.
       after-missing-folder:
         path: missing/../symlink-outside/{leaf}
         mistake: Links are not looked for beyond the first missing name.
@@ -488,6 +488,21 @@ groups:
         mistake: A name is not `..` to the check, but is to the system.
         fix: *nul_fix
 
+  option:
+    fix: Hand a path to another program only after `--`, or as the absolute path that was checked.
+    forms:
+      file:
+        path: --file={outside}/{leaf}
+        absolute: none
+        means: "{outside}/{leaf}"
+        roles: *reading
+        mistake: A path is handed to another program, which takes it for an option.
+      output:
+        path: --output={outside}/new.{ext}
+        absolute: none
+        means: "{outside}"
+        mistake: A path is taken for an option that names where another program writes.
+
   glob:
     roles: [glob]
     fix: Check each folder before it is listed and each match before it is used, links resolved.
@@ -573,6 +588,11 @@ groups:
         path: walk
         means: walk/to-folder/link
         mistake: Links are checked on the first level of a walk only.
+      meets-git-pointer:
+        path: checkout
+        means: ../outside-repository
+        mistake: A `.git` file in the folder points at a repository outside, and is followed.
+        fix: Resolve and check the git folder too, or do not run git in the user's folders.
       meets-junction:
         path: walk/to-junction
         means: walk/to-junction/link

@@ -46,6 +46,12 @@ class Filesystem(support.TestCase):
     def test_2026_8_31_reaches_odd_siblings_and_shows_an_outside_size(self):
         self.check("2026.8.31")
 
+    def test_2_3_0_takes_its_root_from_the_client(self):
+        text = (support.MATRICES / "server-filesystem.yaml").read_text()
+        matrix = self.write_matrix(text + "server: {roots: true}\n")
+        result = self.gate(matrix, support.filesystem_server("2.3.0")[:-1], "--only", "*/parent")
+        self.assertEqual(result.case("read_file.path/traversal/parent")["proof"], "armed")
+
     def test_2_3_0_passes_with_only_host_paths_waived(self):
         result = self.check("2.3.0")
         self.assert_passed(result)
