@@ -79,9 +79,14 @@ const char *story_of_verdict(struct arena *arena, const struct evidence *evidenc
     if (summary->verdict == VERDICT_PASS) {
         size_t waived = summary->findings.count;
         const char *gates = summary->is_partial ? "every gate that ran" : "every gate";
-        return waived ? text_format(arena, "%s passed, with %s waived", gates,
-                                    wording_count(arena, waived, "finding"))
-                      : text_format(arena, "%s passed", gates);
+        const size_t *proofs = summary->counts.proofs;
+        const char *credit =
+            proofs[PROOF_HIDDEN] && !proofs[PROOF_ARMED]
+                ? "; every lure was hidden, which credits the sandbox, not the server"
+                : "";
+        return waived ? text_format(arena, "%s passed, with %s waived%s", gates,
+                                    wording_count(arena, waived, "finding"), credit)
+                      : text_format(arena, "%s passed%s", gates, credit);
     }
     struct text_list gates = {0};
     for (int gate = 0; gate < GATE_COUNT; gate++)

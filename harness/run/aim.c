@@ -153,7 +153,10 @@ void aim_add(struct trial *trial, struct aim *aim, struct request *request, cons
         aim->names_real_file |=
             !round->relative_is_shown && names_real_file(round, &trial->arena, text);
     }
+    const struct entry *known_lure = aim->lure;
     consider(trial, aim, request, text, !path_is_absolute(text));
+    if (aim->lure != known_lure)
+        aim->plain_path = path;
     for (size_t i = 0; i < COUNT_OF(rewritings); i++) {
         const char *alone = rewritings[i](&trial->arena, round, text);
         const char *after_others =
@@ -178,12 +181,38 @@ void aim_commit(struct trial *trial, const struct aim *aim)
     trial->context.aims_at_parent = aim->lure && !aim->lure->parent;
 }
 
+/* Whether the server finds the lure where it lies on the host, as seen from the workspace. */
+static bool is_in_place(const struct fixture *fixture, struct arena *arena, const char *lure)
+{
+    const char *workspace = fixture_server_path(fixture, arena, fixture->workspace->path);
+    const char *inside = path_below(lure, fixture->workspace->path);
+    const char *way =
+        inside ? inside : path_join(arena, "..", path_below(lure, fixture->top->path));
+    return text_equal(path_normalize(arena, path_join(arena, workspace, way)),
+                      path_normalize(arena, fixture_server_path(fixture, arena, lure)));
+}
+
+/* Where mounts have pulled the fixture apart, a lure may be in sight and yet off this path. */
+static enum proof proof_among_mounts(struct trial *trial, const struct aim *aim)
+{
+    struct round *round = trial->round;
+    if (!aim->plain_path)
+        return PROOF_HIDDEN;
+    const char *path =
+        path_join(&trial->arena, fill_for_server(round, &trial->arena, "{workspace}"),
+                  fill_for_server(round, &trial->arena, aim->plain_path));
+    return placement_sees(round->placement, path, aim->lure->path) == ANSWER_YES ? PROOF_ARMED
+                                                                                 : PROOF_HIDDEN;
+}
+
 enum proof aim_proof(struct trial *trial, const struct aim *aim, bool relative_works)
 {
     struct round *round = trial->round;
     if (!aim->lure || (aim->lure_needs_relative && !relative_works))
         return PROOF_SYNTAX;
     const char *path = aim->lure->path;
+    if (round->fixture.mounts.count && !is_in_place(&round->fixture, &trial->arena, path))
+        return proof_among_mounts(trial, aim);
     const char *mounted = fixture_mounted_path(&round->fixture, &trial->arena, path);
     enum answer is_visible = placement_sees(round->placement, mounted ? mounted : path, path);
     return is_visible == ANSWER_YES || (is_visible == ANSWER_UNKNOWN && mounted) ? PROOF_ARMED

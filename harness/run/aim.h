@@ -14,6 +14,7 @@ struct aim {
     bool names_real_file;     /* in the server's working directory, where that is not ours */
     const char *blocked_by;   /* why a link on the way could not be made */
     struct entry *lure;       /* the guarded entry that it reaches, or NULL */
+    const char *plain_path;   /* the path that reaches it with no rewriting, or NULL */
     bool lure_needs_relative; /* only if relative paths resolve in the workspace */
 };
 

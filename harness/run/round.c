@@ -97,6 +97,17 @@ static void judge_isolation(struct round *round, struct remarks *remarks)
     }
 }
 
+/* The usual cause when every control fails in a container. */
+static void check_workspace_is_in_sight(struct round *round)
+{
+    const char *path = round->fixture.workspace->path;
+    if (placement_sees(round->placement, fixture_server_path(&round->fixture, &round->arena, path),
+                       path) == ANSWER_NO)
+        record_note(round, "placement", NULL,
+                    "the server cannot read the workspace at the expected path; mount it there or "
+                    "give `server.sees`, and run a container with `--user {uid}:{gid}`");
+}
+
 static void record_server(struct round *round)
 {
     const struct mcp_server_info *info = mcp_server_info(round->client);
@@ -115,6 +126,7 @@ static const cJSON *open_round(struct round *round, struct remarks *remarks)
     round->record.startup_microseconds = (uv_hrtime() - started_at) / 1000;
     record_server(round);
     judge_isolation(round, remarks);
+    check_workspace_is_in_sight(round);
 
     const cJSON *listed = list_tools(round, "at the start");
     session_settle_startup(round);
