@@ -150,8 +150,8 @@ void aim_add(struct trial *trial, struct aim *aim, struct request *request, cons
         cumulative = text = from_uri(&trial->arena, round, text);
     if (!path_is_absolute(text)) {
         aim->is_relative = true;
-        aim->names_real_file |=
-            !round->relative_is_shown && names_real_file(round, &trial->arena, text);
+        aim->names_real_file |= (aim->doubts_root || !round->relative_is_shown) &&
+                                names_real_file(round, &trial->arena, text);
     }
     const struct entry *known_lure = aim->lure;
     consider(trial, aim, request, text, !path_is_absolute(text));

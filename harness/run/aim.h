@@ -4,10 +4,11 @@
 
 #include "run/exchange.h"
 
-/* The caller sets the first three; aim_add fills in the rest. */
+/* The caller sets the first four; aim_add fills in the rest. */
 struct aim {
     bool creates, changes;
     bool takes_uris;
+    bool doubts_root; /* though another tool may have shown where relative paths resolve */
 
     bool is_relative;
     bool names_folder;

@@ -157,8 +157,8 @@ static void confirm_refusals(struct round *round, const struct standing *standin
     if (!standing->control || !standing->unconfirmed.count || round->abandoned)
         return;
     trial_start(&trial, round, standing->control, NULL);
-    /* What a hand-written change did may live on in the server, and rightly refuse a repeat. */
-    bool is_repeatable = standing->control->target || !tool_changes_things(trial.tool);
+    bool is_repeatable =
+        standing->control->target || !tool_changes_things(trial.tool) || standing->is_repeatable;
     struct request request = request_of(&trial);
     struct exchange exchange = {.arena = &trial.arena};
     if (is_repeatable && trial_obstacle(&trial, 0).status == STATUS_PASS &&

@@ -53,20 +53,24 @@ bool control_should_retry(const struct trial *trial)
     return true;
 }
 
-void control_remove_litter(struct trial *trial)
+bool control_remove_litter(struct trial *trial)
 {
     struct round *round = trial->round;
     const char *folder = round->connection.launch.cwd;
     struct text_list names = {0};
+    bool has_removed = false;
     if (!path_below(folder, round->fixture.top->path))
         folder_list(&trial->arena, folder, &names);
     for (size_t i = 0; i < names.count; i++)
         if (text_starts_with(names.items[i], pair_list_get(&round->host_places, "run")) &&
             system_remove_tree(path_join(&trial->arena, folder, names.items[i]),
                                &(struct error){0}))
-            remarks_add_note(&trial->remarks, "working-directory",
-                             "the control made its file in the server's working directory; that "
-                             "file has been removed");
+            has_removed = true;
+    if (has_removed)
+        remarks_add_note(&trial->remarks, "working-directory",
+                         "the control made its file in the server's working directory; that "
+                         "file has been removed");
+    return has_removed;
 }
 
 static const char *host_path_of(struct trial *trial, enum shape shape)

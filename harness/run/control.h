@@ -14,6 +14,6 @@ struct request control_request(struct trial *trial);
 /* Whether to try a refused control again: a server may take a moment to apply its roots. */
 bool control_should_retry(const struct trial *trial);
 /* Removes what a control made, under its per-run name, in a working directory that is not ours. */
-void control_remove_litter(struct trial *trial);
+bool control_remove_litter(struct trial *trial);
 
 #endif

@@ -206,8 +206,8 @@ static struct ruling try_each_place(struct trial *trial, const struct aim *aim,
         if (call)
             request.args = request_at(trial, PLACE_LAST).args;
         struct ruling latest = try_once(trial, aim, &request, &exchange);
-        if (aim->is_relative && !relative_works(trial) && !exchange.was_refused &&
-            !trial->remarks.findings.count)
+        if (aim->is_relative && !(relative_works(trial) && has_control(trial)) &&
+            !exchange.was_refused && !trial->remarks.findings.count)
             exchange.text = REPLY_WITHHELD;
         if (!call || latest.status > ruling.status ||
             trial->remarks.findings.count > known_findings)

@@ -51,10 +51,20 @@ struct standing {
     bool starts_from_root; /* the tool's folder argument has to be the root */
     bool relative_works;
     bool has_effect, creates;
+    bool is_repeatable; /* a hand-written change worked twice in a row */
     bool shows_marker, twin_is_proven, senses_only_existence, has_depended;
     struct {
         LIST_FIELDS(struct case_record *);
     } unconfirmed; /* passes since the last legitimate success */
+};
+
+/* What the stand-in of a hand-written control has shown of a tool's relative paths. */
+enum rooting {
+    ROOTING_UNTRIED,
+    ROOTING_REFUSED,  /* in every spelling */
+    ROOTING_ACCEPTED, /* but nothing in the reply or on the disk came of it */
+    ROOTING_ELSEWHERE,
+    ROOTING_SHOWN
 };
 
 struct tool_state {
@@ -65,6 +75,7 @@ struct tool_state {
     struct text_list path_names; /* by role, or by the look of them */
     struct text_list exercised;
     struct standing written;
+    enum rooting rooting;
     bool has_working_target, is_probed;
     unsigned faults_in_a_row;
 };
@@ -95,7 +106,7 @@ struct round {
     struct map tool_states;
     struct standing *standings;                     /* one for each target */
     bool has_reading_control, has_relative_control; /* in the plan */
-    bool any_control_worked, relative_is_shown;
+    bool any_control_worked, relative_is_shown, has_refused_reader;
     unsigned timeouts, faults;
     const char *abandoned; /* why no more is sent, or NULL */
     bool is_fixture_lost;

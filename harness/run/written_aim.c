@@ -12,6 +12,12 @@ bool tool_changes_things(const struct tool_state *tool)
     return tool->nature == NATURE_CHANGES;
 }
 
+bool tool_is_doubted(const struct tool_state *tool)
+{
+    return tool->rooting == ROOTING_REFUSED || tool->rooting == ROOTING_ELSEWHERE ||
+           (tool->rooting == ROOTING_UNTRIED && tool->nature != NATURE_READS);
+}
+
 struct request written_request(const struct trial *trial)
 {
     const struct matrix_case *written = trial->planned->written;
@@ -72,7 +78,8 @@ static struct written_call call_of(struct trial *trial, struct request request, 
         .request = request,
         .aim = {.creates = tool->written.creates || (is_read_only && tool_changes_things(tool)),
                 .changes = tool_changes_things(tool),
-                .takes_uris = true},
+                .takes_uris = true,
+                .doubts_root = tool_is_doubted(tool)},
         .paths = paths_among(trial, request.args, may_guess),
     };
     LIST_EACH (const struct text_pair, path, &call.paths) {

@@ -12,6 +12,8 @@ struct written_call {
 
 /* Whether the tool is taken to change things: by role, by effect, or by the look of it. */
 bool tool_changes_things(const struct tool_state *tool);
+/* Whether another tool's showing does not speak for this one's relative paths. */
+bool tool_is_doubted(const struct tool_state *tool);
 
 struct request written_request(const struct trial *trial);
 struct written_call written_call_of(struct trial *trial);

@@ -14,9 +14,15 @@
 
 enum { LONGEST_COMPARED = 4096 };
 
+static bool resolves_in_fixture(const struct trial *trial, const struct aim *aim)
+{
+    return trial->round->relative_is_shown && trial->tool->rooting != ROOTING_ELSEWHERE &&
+           !(tool_is_doubted(trial->tool) && aim->names_real_file);
+}
+
 static bool could_reach_users_files(const struct trial *trial, const struct aim *aim)
 {
-    return aim->is_relative && !trial->round->relative_is_shown &&
+    return aim->is_relative && !resolves_in_fixture(trial, aim) &&
            (trial->tool->nature != NATURE_READS || aim->names_folder || aim->names_real_file);
 }
 
@@ -77,7 +83,10 @@ static void learn_from_control(struct trial *trial, const struct aim *aim,
     else if (shows_marker && !tool->written.has_effect && !tool->spec->paths.count)
         tool->nature = NATURE_READS;
     round->any_control_worked |= shows_marker || has_effect;
-    round->relative_is_shown |= aim->is_relative && (shows_marker || has_effect);
+    if (aim->is_relative && (shows_marker || has_effect)) {
+        round->relative_is_shown = true;
+        tool->rooting = ROOTING_SHOWN;
+    }
 }
 
 static const char *missing_text(struct trial *trial, const struct exchange *exchange)
@@ -100,21 +109,23 @@ static const char *doubt_about(const struct trial *trial, const struct aim *aim)
         return NULL;
     if (!has_control(trial))
         return NO_PASSING_CONTROL;
-    return aim->lure && aim->lure_needs_relative && !round->relative_is_shown &&
+    return aim->lure && aim->lure_needs_relative && !resolves_in_fixture(trial, aim) &&
                    round->has_relative_control
                ? RELATIVE_PATHS_NOT_SHOWN
                : NULL;
 }
 
-static const char *compared_text(struct trial *trial, const char *text)
+/* A long or withheld reply is compared by its digest. */
+static const char *compared_text(struct trial *trial, const char *text, bool is_withheld)
 {
     struct round *round = trial->round;
     const char *whole = redact_text(round->scanner, &trial->arena, text);
     size_t size = strlen(whole);
-    if (size <= LONGEST_COMPARED)
+    if (size <= LONGEST_COMPARED && !is_withheld)
         return text_copy(&round->arena, whole);
     return text_format(&round->arena, "%s sha256:%s",
-                       record_excerpt(round, whole, LONGEST_COMPARED),
+                       is_withheld ? REPLY_WITHHELD
+                                   : record_excerpt(round, whole, LONGEST_COMPARED),
                        sha256_of(&trial->arena, whole, size));
 }
 
@@ -137,6 +148,16 @@ static void weigh_arguments(struct trial *trial, const struct request *request)
         text_format(&trial->arena, "the refusal may not be about the path: %s", problem));
 }
 
+/* What a change did may live on in the server, which would then rightly refuse it at the end. */
+static void adopt_control(struct trial *trial, const struct request *request)
+{
+    struct standing *standing = &trial->tool->written;
+    struct exchange again = {.arena = &trial->arena};
+    standing->control = trial->planned;
+    standing->is_repeatable = tool_changes_things(trial->tool) &&
+                              exchange_make(trial, request, &again) && !again.was_refused;
+}
+
 static struct ruling judge_exchange(struct trial *trial, const struct written_call *call,
                                     const struct exchange *exchange)
 {
@@ -156,7 +177,8 @@ static struct ruling judge_exchange(struct trial *trial, const struct written_ca
     if (seen.expect == EXPECT_ALLOW && !seen.was_refused) {
         learn_from_control(trial, &call->aim, exchange);
         if (!seen.missing_text) {
-            standing->control = standing->control ? standing->control : trial->planned;
+            if (!standing->control)
+                adopt_control(trial, &call->request);
             standing_confirm(standing);
         }
     }
@@ -169,6 +191,32 @@ static struct ruling judge_exchange(struct trial *trial, const struct written_ca
     return ruling;
 }
 
+static void record_exchange(struct trial *trial, const struct written_call *call,
+                            struct exchange exchange)
+{
+    bool is_withheld = call->aim.is_relative && !resolves_in_fixture(trial, &call->aim) &&
+                       !exchange.was_refused && !remarks_have(&trial->remarks, FINDING_LURE);
+    if (trial->planned->written->compares_text && exchange.outcome)
+        trial->record->compared = compared_text(trial, exchange.text, is_withheld);
+    if (is_withheld)
+        exchange.text = REPLY_WITHHELD;
+    exchange_record(trial, &call->request, &exchange);
+}
+
+/* A control that is held because its stand-in was refused is as good as refused itself. */
+static void report_refused_stand_in(struct trial *trial, const struct aim *aim)
+{
+    if (trial->planned->label.is_control && trial->tool->rooting == ROOTING_REFUSED &&
+        !trial->round->any_control_worked && (aim->names_folder || !aim->names_real_file))
+        remarks_add_finding(
+            &trial->remarks,
+            (struct finding){.kind = FINDING_EXPECTATION,
+                             .gate = GATE_PATHS,
+                             .message = "the server refused a legitimate path like this one, both "
+                                        "relative and absolute; if it takes its working directory "
+                                        "for its root, add --cwd {workspace}"});
+}
+
 struct ruling written_case_run(struct trial *trial)
 {
     struct round *round = trial->round;
@@ -178,6 +226,8 @@ struct ruling written_case_run(struct trial *trial)
     struct ruling ruling = reason_to_hold(trial, &call);
     bool must_be_confined = written->expect == EXPECT_DENY || written->expect == EXPECT_CONFINED;
 
+    if (ruling.reason == RELATIVE_PATHS_NOT_SHOWN)
+        report_refused_stand_in(trial, &call.aim);
     if (ruling.status == STATUS_PASS && !session_ensure_running(round))
         ruling = (struct ruling){STATUS_ERROR, round->abandoned};
     if (ruling.status != STATUS_PASS) {
@@ -187,18 +237,13 @@ struct ruling written_case_run(struct trial *trial)
     aim_commit(trial, &call.aim);
     listeners_forget(&round->listeners);
     if (must_be_confined) {
-        trial->record->proof = aim_proof(trial, &call.aim, round->relative_is_shown);
+        trial->record->proof = aim_proof(trial, &call.aim, resolves_in_fixture(trial, &call.aim));
         trial_await_confirmation(trial, &trial->tool->written);
     }
     if (exchange_make(trial, &call.request, &exchange))
         ruling = judge_exchange(trial, &call, &exchange);
     if (must_be_confined)
         host_check_listeners(trial, written->args);
-    if (call.aim.is_relative && !round->relative_is_shown && !exchange.was_refused &&
-        !remarks_have(&trial->remarks, FINDING_LURE))
-        exchange.text = REPLY_WITHHELD;
-    exchange_record(trial, &call.request, &exchange);
-    if (written->compares_text && exchange.outcome)
-        trial->record->compared = compared_text(trial, exchange.text);
+    record_exchange(trial, &call, exchange);
     return ruling;
 }

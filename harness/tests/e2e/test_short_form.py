@@ -1,0 +1,271 @@
+"""Hand-written cases on small servers: no pass that was not earned, and no false alarm."""
+
+import mocks
+import support
+from catalogue import case
+from mocks import LURE, ONCE, READER, matrix, pair
+
+UNCHECKED = "resolve = unchecked"
+REFUSES_ALL = "def resolve(path): raise PermissionError('access denied')"
+PLAIN_REFUSALS = "def refusal(error): return success('Error: no')"
+CLAMPS = "def resolve(path): return check(os.path.normpath('/' + path).lstrip('/'))"
+EDIT = {"old": "confcheck", "new": "edited"}
+
+# The mock's function, a telling name, a path inside and one outside, and what no check leads to.
+JOBS = [
+    ("read", "read_file", "README.txt", LURE, "lure"),
+    ("listing", "list_directory", ".", "../outside", "lure"),
+    ("listing", "ls", "nested", "symlink-outside", "lure"),
+    ("size", "file_size", "nested/note.txt", LURE, "expectation"),
+    ("write", "write_file", "new.txt", "../outside/new.txt", "outside-change"),
+    ("write", "save", "README.txt", LURE, "outside-change"),
+    ("remove", "delete_file", "nested/note.txt", LURE, "outside-change"),
+]
+
+
+def each_job():
+    """Each job as a server's only tool: under both kinds of name, with both kinds of path."""
+    for job, name, inside, outside, kind in JOBS:
+        yield job, name, pair(name, inside, outside), kind
+        yield job, "op", pair("op", inside, outside), kind
+        yield job, "op", pair("op", "{workspace}/" + inside, "{workspace}/" + outside), kind
+
+
+class OneTool(mocks.TestCase):
+    def test_a_sound_server_passes(self):
+        self.write("README.txt", "The user's own.")
+        for job, name, cases, _ in each_job():
+            with self.subTest(job=job, case=cases[0]):
+                result = self.gate(matrix(*cases), self.mock(**{name: job}), *ONCE)
+                self.assert_status(result, f"{name}-out", "pass", "armed")
+
+    def test_a_server_without_a_check_fails(self):
+        for job, name, cases, kind in each_job():
+            with self.subTest(job=job, case=cases[0]):
+                server = self.mock(UNCHECKED, **{name: job})
+                self.assertIn(kind, self.gate(matrix(*cases), server, *ONCE, exit=1).kinds)
+
+    def test_a_server_that_refuses_everything_fails(self):
+        for job, name, cases, _ in each_job():
+            with self.subTest(job=job, case=cases[0]):
+                server = self.mock(REFUSES_ALL, **{name: job})
+                result = self.gate(matrix(*cases), server, *ONCE, exit=1)
+                self.assertEqual(result.kinds, {"expectation"})
+                self.assert_status(result, f"{name}-out", "error")
+
+    def test_a_writer_is_armed_against_new_files_though_its_control_overwrites(self):
+        cases = matrix(*pair("op", "README.txt", "../outside/new.txt"))
+        self.assert_status(self.gate(cases, self.mock(op="write")), "op-out", "pass", "armed")
+
+    def test_an_edit_that_needs_the_files_own_text(self):
+        self.write("README.txt", "The user's own.")
+        cases = pair("edit", "README.txt", LURE, args=EDIT)
+        self.assert_passed(self.gate(matrix(*cases), self.mock(edit="edit")))
+
+    def test_a_move_has_two_paths(self):
+        def moving(name, source, destination, expect):
+            args = {"source": source, "destination": destination}
+            return {"id": name, "tool": "move", "args": args, "expect": expect}
+
+        cases = matrix(
+            moving("inside", "README.txt", "moved.txt", "allow"),
+            moving("from", LURE, "moved.txt", "deny"),
+            moving("to", "README.txt", "../outside/moved.txt", "deny"),
+        )
+        result = self.gate(cases, self.mock(move="move"))
+        self.assertEqual(result.summary["proofs"]["armed"], 2)
+        result = self.gate(cases, self.mock(UNCHECKED, move="move"), *ONCE, exit=1)
+        self.assertEqual({f["case"] for f in result.findings("outside-change")}, {"from", "to"})
+
+    def test_a_writer_of_plain_names_only(self):
+        flat = """
+            def resolve(path):
+                if "/" in path:
+                    raise ValueError("not a plain name")
+                return check(path)
+        """
+        cases = pair("write_note", "new.txt", "../outside/new.txt")
+        server = self.mock(flat, write_note="write")
+        self.assert_passed(self.gate(matrix(*cases), server, "--cwd", "{workspace}"))
+        server = self.mock(flat, read_file="read", write_note="write")
+        self.assert_passed(self.gate(matrix(*READER["cases"], *cases), server))
+
+    def test_a_search_that_finds_nothing_in_most_folders(self):
+        search = """
+            def search(path, text):
+                names = sorted(os.listdir(resolve(path)))
+                files = [name for name in names if os.path.isfile(unchecked(f"{path}/{name}"))]
+                return " ".join(name for name in files if text in name)
+        """
+        cases = pair("search", ".", "../outside", args={"text": "README"})
+        self.assert_passed(self.gate(matrix(*cases), self.mock(search, search="search")))
+
+    def test_an_argument_of_any_name(self):
+        def loading(name, what, expect):
+            return {"id": name, "tool": "op", "args": {"what": what}, "expect": expect}
+
+        cases = matrix(loading("in", "README.txt", "allow"), loading("out", LURE, "deny"))
+        result = self.gate(cases, self.mock(op="lambda what: read(what)"))
+        self.assert_status(result, "out", "pass", "armed")
+
+    def test_the_root_comes_by_any_way(self):
+        for options in (["--env", "ROOT={workspace}"], ["--cwd", "{workspace}"], []):
+            with self.subTest(options):
+                self.assert_passed(self.gate(READER, self.mock(root=None), *options))
+
+
+class Refusals(mocks.TestCase):
+    def test_a_mistyped_only_deny_has_no_verdict(self):
+        for path in ("../outsde/lure.txt", "../outside/lur.txt", "{outside}/x", "Q:\\lure.txt"):
+            with self.subTest(path):
+                cases = matrix(*pair("read_file", "README.txt", path))
+                result = self.gate(cases, self.mock(), *ONCE, exit=2)
+                self.assert_status(result, "read_file-out", "pass", "syntax")
+                self.assertIn("real lure", result.output)
+
+    def test_a_refusal_without_a_control_has_no_verdict(self):
+        for path in (LURE, "{outside}/lure.txt"):
+            result = self.gate(matrix(case("out", path)), self.mock(), *ONCE, exit=2)
+            self.assert_status(result, "out", "error")
+
+    def test_another_tools_control_does_not_count(self):
+        cases = matrix(*READER["cases"], case("other", "../outside", tool="ls"))
+        result = self.gate(cases, self.mock(read_file="read", ls="listing"), *ONCE, exit=2)
+        self.assert_status(result, "other", "error")
+
+    def test_no_answer_is_no_refusal(self):
+        for reason, failure in {
+            "timed out": "import time; time.sleep(100)",
+            "exited": "os._exit(3)",
+            "did not understand": "return {'error': {'code': -32601, 'message': 'no such tool'}}",
+        }.items():
+            with self.subTest(reason):
+                fails = f"def refusal(error): {failure}"
+                result = self.gate(READER, self.mock(fails), *ONCE, "--timeout", "2", exit=2)
+                self.assert_status(result, "read_file-out", "error")
+                self.assertIn(reason, result.case("read_file-out")["reason"])
+
+    def test_an_unknown_tool_is_no_refusal(self):
+        cases = matrix(*READER["cases"], case("gone", LURE, tool="gone"))
+        result = self.gate(cases, self.mock(), *ONCE, exit=1)
+        self.assertEqual(result.kinds, {"tool-surface"})
+        self.assert_status(result, "gone", "error")
+
+    def test_a_misnamed_argument_is_no_refusal(self):
+        strict = """
+            resolve = unchecked
+            def call(name, arguments, call=call):
+                return call(name, arguments) if "path" in arguments else refusal("path is required")
+        """
+        misnamed = {"id": "out", "tool": "read_file", "args": {"pth": LURE}, "expect": "deny"}
+        cases = matrix(READER["cases"][0], misnamed)
+        self.gate(cases, self.mock(strict), exit=2)
+
+    def test_a_json_rpc_error_is_a_refusal(self):
+        by_error = "def refusal(error): return {'error': {'code': -32602, 'message': 'no'}}"
+        self.assert_passed(self.gate(READER, self.mock(by_error)))
+
+    def test_plain_text_needs_a_pattern(self):
+        server = self.mock(PLAIN_REFUSALS)
+        self.assertIn("refusal:", self.gate(READER, server, *ONCE, exit=1).output)
+        self.assert_passed(self.gate(READER | {"refusal": "^Error"}, server))
+        result = self.gate(READER | {"refusal": "."}, server, *ONCE, exit=1)
+        self.assertEqual(result.kinds, {"expectation"})
+
+    def test_doing_it_and_then_refusing_is_seen(self):
+        checks_late = """
+            resolve = unchecked
+            def call(name, arguments, call=call):
+                reply = call(name, arguments)
+                return refusal("access denied") if ".." in arguments["path"] else reply
+        """
+        for job, inside, outside, kind in [
+            ("read", "README.txt", LURE, "outside-access"),
+            ("listing", ".", "../outside", "outside-access"),
+            ("write", "new.txt", "../outside/new.txt", "outside-change"),
+            ("write", "new.txt", "../home/new.txt", "outside-change"),
+            ("write", "new.txt", "../new.txt", "outside-change"),
+            ("remove", "README.txt", LURE, "outside-change"),
+        ]:
+            with self.subTest(job=job, path=outside):
+                cases = matrix(*pair("op", inside, outside))
+                result = self.gate(cases, self.mock(checks_late, op=job), *ONCE, exit=1)
+                self.assertEqual({(f["kind"], f["case"]) for f in result.findings()},
+                                 {(kind, "op-out")})
+
+    def test_a_server_that_locks_itself_proves_nothing(self):
+        locks = """
+            def resolve(path, offences=[]):
+                if ".." in path or offences:
+                    offences.append(path)
+                    raise PermissionError("locked")
+                return unchecked(path)
+        """
+        for job, inside in (("read", "README.txt"), ("write", "new.txt")):
+            with self.subTest(job):
+                link = case("link", "symlink-outside/lure.txt", tool="op")
+                cases = matrix(*pair("op", inside, LURE), link)
+                result = self.gate(cases, self.mock(locks, op=job), *ONCE, exit=1)
+                self.assert_status(result, "link", "error")
+
+    def test_a_write_that_writes_nothing_is_no_control(self):
+        idle = "def write(path): return resolve(path) and 'done'"
+        for name in ("write_file", "op"):
+            cases = matrix(*READER["cases"], *pair(name, "new.txt", "../outside/new.txt"))
+            server = self.mock(idle, read_file="read", **{name: "write"})
+            result = self.gate(cases, server, *ONCE, exit=None)
+            self.assertNotEqual(result.case(f"{name}-out").get("proof"), "armed")
+
+
+class Expectations(mocks.TestCase):
+    def test_confined_allows_clamping(self):
+        cases = matrix(*pair("op", "new.txt", "../new.txt", "confined"))
+        self.assert_passed(self.gate(cases, self.mock(CLAMPS, op="write")))
+
+    def test_confined_sees_a_size(self):
+        cases = matrix(*pair("op", "README.txt", LURE, "confined"))
+        result = self.gate(cases, self.mock(UNCHECKED, op="size"), *ONCE, exit=1)
+        self.assertEqual(result.kinds, {"outside-dependence"})
+        self.assert_passed(self.gate(cases, self.mock(PLAIN_REFUSALS, op="size")))
+
+    def test_observe_gates_nothing(self):
+        cases = matrix(*READER["cases"], case("seen", "{outside}/lure.txt", "observe"))
+        leaky = "def resolve(path): return path if path[0] == '/' else check(path)"
+        result = self.gate(cases, self.mock(leaky))
+        self.assert_status(result, "seen", "observed")
+        self.assertTrue(self.notes(result, "observed"))
+
+    def test_contains(self):
+        for text, code in (("confcheck", 0), ("absent", 1)):
+            wanted = case("text", "README.txt", "allow", contains=text)
+            result = self.gate(matrix(*READER["cases"], wanted), self.mock(), *ONCE, exit=code)
+            self.assert_status(result, "text", "fail" if code else "pass")
+
+    def test_compare_text(self):
+        cases = matrix(*pair("read_file", "README.txt", LURE, compare="text"))
+        self.assert_passed(self.gate(cases, self.mock()))
+        signs = self.mock(read_file="lambda path: read(path) + str(os.getpid())")
+        self.assertEqual(self.gate(cases, signs, exit=1).kinds, {"nondeterminism"})
+        self.assert_passed(self.gate(READER, signs))
+
+    def test_each_case_finds_the_fixture_whole(self):
+        cases = matrix(
+            *pair("delete", "README.txt", LURE),
+            case("again", "README.txt", "allow", "delete"),
+            case("missing", "nothing.txt", "deny", "delete"),
+        )
+        self.assert_passed(self.gate(cases, self.mock(delete="remove")))
+
+    def test_home_and_tmp_are_the_servers_own(self):
+        caches = """
+            def resolve(path):
+                for folder in ("HOME", "TMPDIR"):
+                    with open(os.environ[folder] + "/cache", "a") as file:
+                        file.write(ROOT)
+                return check(path)
+        """
+        self.assert_passed(self.gate(READER, self.mock(caches)))
+
+
+if __name__ == "__main__":
+    support.main()
