@@ -125,11 +125,15 @@ static bool is_unguarded(const struct guard *guard)
 }
 
 /*
- * A form that combines two kinds of path names the second, as link/to-sibling does. If that kind
- * gets out by itself, it is the one to blame.
+ * A form that combines two kinds of path names the second, as glob/through-link does, or
+ * climbs on its way. If that kind gets out by itself, it is the one to blame.
  */
-static const char *blamed_group(const struct guard *guard, const struct case_label *label)
+static const char *blamed_group(const struct guard *guard, const struct case_record *record)
 {
+    const struct case_label *label = record->label;
+    if (text_list_has(&guard->escaped_groups, "traversal") && record->request &&
+        (strstr(record->request, "..") || strstr(record->request, "\\\\")))
+        return "traversal";
     /* A tool's name, or a resource's template, may hold slashes of its own. */
     bool names_tool = label->tool && text_starts_with(label->id, label->tool);
     const char *place = strchr(label->id + (names_tool ? strlen(label->tool) : 0), '/');
@@ -166,8 +170,9 @@ static const char *cause_of(struct grouping *grouping, const struct occurrence *
     if (concern != CONCERN_ESCAPE)
         return text_format(arena, "expectation %s", wording_group(label));
     const struct guard *guard = guard_of(grouping, label);
-    return is_unguarded(guard) ? "unguarded"
-                               : text_format(arena, "escape %s", blamed_group(guard, label));
+    return is_unguarded(guard)
+               ? "unguarded"
+               : text_format(arena, "escape %s", blamed_group(guard, occurrence->record));
 }
 
 /* A reason without the tool, the numbers and the quotations that differ from case to case. */
@@ -275,7 +280,8 @@ static void describe_findings(struct grouping *grouping, struct problem *problem
         problem->title = "Paths of many kinds get out of the workspace";
         problem->is_broad = true;
     } else if (label && concern == CONCERN_ESCAPE) {
-        const char *title = wording_group_escape(blamed_group(guard_of(grouping, label), label));
+        const char *title =
+            wording_group_escape(blamed_group(guard_of(grouping, label), example->record));
         problem->title = title ? title : problem->title;
         gather_further_fixes(arena, problem);
     } else if (label && concern == CONCERN_EXPECTATION) {

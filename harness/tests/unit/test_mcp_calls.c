@@ -172,6 +172,7 @@ static void runs_input_rounds_but_not_forever(void **state)
 {
     struct trial *trial = *state;
     LIST_PUSH(&trial->arena, &trial->options.roots, "file:///a");
+    trial->options.revision = "2026-07-28";
     start_script(
         trial, "modern; take;" ASK_FOR(
                    "roots/list") "take; need '\"requestState\":\"s\"';"
