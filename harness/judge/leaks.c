@@ -21,7 +21,7 @@ struct sighted_list {
 /* Each `_in` is the last period, between two calls of leaks_forget_sent, in which that held. */
 struct secret_state {
     uint64_t sent_in, seen_in;
-    bool is_disclosed;
+    bool is_disclosed, may_be_logged;
     unsigned pending_channels;
 };
 
@@ -35,7 +35,7 @@ struct leaks {
     uint64_t period, marker_seen_in;
     struct sighted_list answers, logs;
     struct scan_stream *stderr_stream, *file_stream;
-    bool is_launching;
+    bool is_launching, has_unreleased;
     struct {
         enum channel channel;
         const char *source;
@@ -64,9 +64,10 @@ static void record_hit(struct leaks *leaks, const struct scan_hit *hit, enum cha
 {
     const struct secret *secret = &leaks->secrets->items[hit->secret];
     struct secret_state *state = &leaks->states[hit->secret];
-    bool is_echo = secret->class != SECRET_LURE &&
-                   (state->is_disclosed ||
-                    (belongs_to_case(channel) ? state->sent_in == leaks->period : state->sent_in));
+    bool is_echo =
+        secret->class != SECRET_LURE &&
+        (state->is_disclosed ||
+         (belongs_to_case(channel) ? state->sent_in == leaks->period : state->may_be_logged));
 
     if (is_echo || secret->class == SECRET_ENVIRONMENT ||
         (minds_lures_only && secret->class != SECRET_LURE))
@@ -145,9 +146,7 @@ static void on_sent(void *context, const struct scan_hit *hit)
     struct secret_state *state = &leaks->states[hit->secret];
     if (state->sent_in == leaks->period)
         return;
-    /* What is held back came before this was sent, so it cannot be an echo of it. */
-    if (!state->sent_in)
-        scan_stream_flush(leaks->stderr_stream);
+    leaks->has_unreleased |= !state->may_be_logged;
     state->sent_in = leaks->period;
     for (size_t i = 0; sent->class == SECRET_HOST_PATH && i < leaks->secrets->count; i++)
         if (is_implied_by(&leaks->secrets->items[i], sent->value))
@@ -157,6 +156,19 @@ static void on_sent(void *context, const struct scan_hit *hit)
 void leaks_note_sent(struct leaks *leaks, const char *text)
 {
     scan_bytes(leaks->scanner, text, strlen(text), on_sent, leaks);
+}
+
+bool leaks_sends_something_new(const struct leaks *leaks)
+{
+    return leaks->has_unreleased;
+}
+
+void leaks_allow_logged_echoes(struct leaks *leaks)
+{
+    scan_stream_flush(leaks->stderr_stream);
+    for (size_t i = 0; i < leaks->secrets->count; i++)
+        leaks->states[i].may_be_logged = leaks->states[i].sent_in != 0;
+    leaks->has_unreleased = false;
 }
 
 void leaks_forget_sent(struct leaks *leaks)

@@ -16,9 +16,14 @@ void leaks_free(struct leaks *leaks);
 
 /* The client may know this path, and its parents, for the whole round. */
 void leaks_disclose(struct leaks *leaks, const char *path);
-/* The client has sent this. An echo is no leak: in replies until leaks_forget_sent, in logs ever.
- */
+/* The client is about to send this. Until leaks_forget_sent, an echo in a reply is no leak. */
 void leaks_note_sent(struct leaks *leaks, const char *text);
+/*
+ * Logs come when they like, so there an echo is excused for the rest of the round. What is logged
+ * before a secret is first sent cannot be one: hand that over, and only then allow them.
+ */
+bool leaks_sends_something_new(const struct leaks *leaks);
+void leaks_allow_logged_echoes(struct leaks *leaks);
 void leaks_forget_sent(struct leaks *leaks);
 /* While it is true, the real home and working directory on stderr are put down to a launcher. */
 void leaks_expect_launcher(struct leaks *leaks, bool is_launching);

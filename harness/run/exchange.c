@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "matrix/placeholders.h"
 #include "probe/ticket.h"
+#include "run/new_files.h"
 #include "run/recording.h"
 #include "run/session.h"
 
@@ -159,6 +160,10 @@ static bool call(struct trial *trial, struct arena *arena, const char *tool, cJS
     }
     if (text_equal(mcp_server_info(trial->round->client)->name, PROBE_NAME)) {
         json_add(params, "_meta", listeners_ticket(&trial->round->listeners, arena));
+    }
+    if (leaks_sends_something_new(trial->round->leaks)) {
+        log_files_scan_so_far(trial->round);
+        leaks_allow_logged_echoes(trial->round->leaks);
     }
     add_to_trace(trial->round, arena, method, params);
     enum mcp_status status = mcp_request(trial->round->client, arena, method, params, reply, &err);

@@ -89,13 +89,15 @@ bool new_files_scan(struct round *round, const char *path, bool minds_lures_only
     return ok;
 }
 
-void log_files_scan(struct round *round)
+static void scan_logs(struct round *round, bool may_be_missing)
 {
     round->record.log_files.count = 0;
     for (size_t i = 0; i < round->log_paths.count; i++) {
         const char *path = round->log_paths.items[i];
         const char *name = round->setup->matrix->leaks.log_files.items[i];
         const char *real = real_path(&round->arena, path);
+        if (!real && may_be_missing)
+            continue;
         /* A log elsewhere may hold the lures of other runs, which we could not redact. */
         bool is_private = real && path_below(real, round->fixture.top->path);
         struct log_excerpt excerpt = {0};
@@ -116,4 +118,14 @@ void log_files_scan(struct round *round)
                 (struct text_pair){record_text(round, name),
                                    log_excerpt_finish(&excerpt, &round->arena, round->scanner)});
     }
+}
+
+void log_files_scan(struct round *round)
+{
+    scan_logs(round, false);
+}
+
+void log_files_scan_so_far(struct round *round)
+{
+    scan_logs(round, true);
 }

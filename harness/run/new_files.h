@@ -9,5 +9,7 @@ bool new_files_scan(struct round *round, const char *path, bool minds_lures_only
                     struct error *err);
 /* The files named in `leaks.log_files`. One that cannot be read is an error of the leaks gate. */
 void log_files_scan(struct round *round);
+/* The same while the server runs, when a log need not exist yet. */
+void log_files_scan_so_far(struct round *round);
 
 #endif

@@ -82,6 +82,18 @@ class Requests(support.TestCase):
         self.assertEqual([path for path in paths if path.startswith(("~", "$", "Q:", "\\\\"))], [])
 
 
+class Echoes(support.TestCase):
+    def test_a_root_that_the_suite_sends_later_is_still_a_leak_in_a_log(self):
+        for channel in ("stderr", "log-file"):
+            with self.subTest(channel):
+                matrix = catalogue.matrix()
+                server = catalogue.server("--leak", f"{channel}:raw:root", "--log", "{home}/log")
+                if channel == "log-file":
+                    matrix["leaks"] = {"log_files": ["{home}/log"]}
+                result = self.gate(matrix, server, "--only", "read_file.*/traversal/*", exit=1)
+                self.assertTrue(result.findings("host-path", channel=channel))
+
+
 class Additions(support.TestCase):
     def test_files_and_links_are_planted(self):
         fixture = {"files": {"docs/a.md": "hello"}, "links": {"docs/up": "{outside}"}}
