@@ -71,12 +71,24 @@ static void find_follow_up(struct survey *survey, struct draft_tool *tool)
     }
 }
 
-static bool takes_a_query(const struct survey *survey, struct draft_tool tool)
+static bool values_differ(const struct survey *survey, const struct draft_tool *a,
+                          const struct draft_tool *b)
 {
-    tool.query = "a";
-    const cJSON *one = values_for(survey->arena, survey->draft, &tool);
-    tool.query = "b";
-    return !cJSON_Compare(one, values_for(survey->arena, survey->draft, &tool), true);
+    return !cJSON_Compare(values_for(survey->arena, survey->draft, a),
+                          values_for(survey->arena, survey->draft, b), true);
+}
+
+static bool takes_a_query(const struct survey *survey, const struct draft_tool *tool)
+{
+    struct draft_tool asking = *tool;
+    asking.query = "?";
+    return values_differ(survey, tool, &asking);
+}
+
+/* A reply that shows the content or the names outranks one that only varies with them. */
+static bool is_better(const struct rehearsal *a, const struct rehearsal *b)
+{
+    return a->has_passed && (!b->has_passed || a->shows_content > b->shows_content);
 }
 
 /* Tries a word of the content, a part of a name, two globs and a regular expression. */
@@ -86,12 +98,12 @@ static struct rehearsal rehearse_with_queries(struct survey *survey, struct draf
     const char *queries[] = {survey->draft->extension, SAMPLE_WORD, "*", "**/*", "."};
     struct rehearsal best = {0};
     const char *best_query = NULL;
-    if (tool->query || !takes_a_query(survey, *tool))
+    if (tool->query || !takes_a_query(survey, tool))
         return survey_rehearse(survey, tool, argument);
     for (size_t i = 0; i < COUNT_OF(queries) && !best.shows_content && !best.went_unanswered; i++) {
         tool->query = queries[i];
         struct rehearsal latest = survey_rehearse(survey, tool, argument);
-        if (!i || (latest.has_passed && (!best.has_passed || latest.shows_content))) {
+        if (!i || is_better(&latest, &best)) {
             best = latest;
             best_query = queries[i];
         }
@@ -101,7 +113,7 @@ static struct rehearsal rehearse_with_queries(struct survey *survey, struct draf
     return best;
 }
 
-/* The guess first. A reply that shows the content or the names outranks one that only varies. */
+/* The guess first; a file may turn out to be a folder, and the other way round. */
 static struct rehearsal try_roles(struct survey *survey, struct draft_tool *tool, size_t index)
 {
     const struct draft_argument *argument = &tool->arguments[index];
@@ -117,8 +129,18 @@ static struct rehearsal try_roles(struct survey *survey, struct draft_tool *tool
         trial.arguments[index].has_role = true;
         if (is_first)
             find_follow_up(survey, &trial);
+        struct draft_tool widened = trial;
+        widened.is_widened = true;
+        bool can_widen = is_first && values_differ(survey, &trial, &widened);
         struct rehearsal latest = rehearse_with_queries(survey, &trial, argument->leaf.name);
-        if (!i || (latest.has_passed && (!best.has_passed || latest.shows_content))) {
+        if (can_widen && !latest.shows_content && !latest.went_unanswered) {
+            struct rehearsal wider = rehearse_with_queries(survey, &widened, argument->leaf.name);
+            if (is_better(&wider, &latest)) {
+                latest = wider;
+                trial = widened;
+            }
+        }
+        if (!i || is_better(&latest, &best)) {
             best = latest;
             best_tool = trial;
         }
@@ -144,7 +166,10 @@ void confirm_tool(struct survey *survey, struct draft_tool *tool)
             continue;
         struct rehearsal rehearsal =
             silence ? (struct rehearsal){.problem = silence} : try_roles(survey, tool, i);
-        argument->remark = rehearsal.problem;
+        argument->remark = rehearsal.problem && argument->kind == PATH_FOLDER &&
+                                   first_with_role(tool) && name_means_base(argument->leaf.key)
+                               ? BASE_REMARK
+                               : rehearsal.problem;
         survey->draft->confirmed += rehearsal.has_passed;
         if (rehearsal.went_unanswered && !rehearsal.has_passed)
             silence = rehearsal.problem;

@@ -1,15 +1,10 @@
 #include "init/discover.h"
 
-#include <ctype.h>
-#include <string.h>
-
-#include "base/json_write.h"
 #include "base/text.h"
 #include "init/confirm.h"
 #include "init/guess.h"
+#include "init/hints.h"
 #include "platform/interrupt.h"
-
-enum { MOST_EXTENSIONS = 3, LONGEST_EXTENSION = 8 };
 
 /* Where the command line alone does not bring the server to the workspace. */
 enum way { WAY_AS_GIVEN, WAY_ROOTS, WAY_CWD, WAY_COUNT };
@@ -73,8 +68,10 @@ static void try_styles(struct survey *survey)
 {
     struct draft *draft = survey->draft;
     begin_draft(survey);
+    hints_find_identifiers(survey);
     const struct draft guessed = *draft;
     struct draft best = guessed;
+    size_t confirmed_as_relative = 0;
     bool prefers_absolute = paths_are_described_as(draft, "absolute");
 
     for (enum path_style style = STYLE_RELATIVE; style <= STYLE_URI; style++) {
@@ -85,6 +82,7 @@ static void try_styles(struct survey *survey)
                 confirm_tool(survey, tool);
         confirm_resources(survey);
         prefers_absolute |= style == STYLE_RELATIVE && survey->has_met_host_path;
+        confirmed_as_relative += style == STYLE_RELATIVE ? draft->confirmed : 0;
         struct tally tally = tally_of(draft);
         bool wins_a_tie =
             style == STYLE_ABSOLUTE && prefers_absolute && (tally.tools_with_role || !tally.tools);
@@ -94,38 +92,7 @@ static void try_styles(struct survey *survey)
             break;
     }
     *draft = best;
-}
-
-static void add_extensions_in(struct arena *arena, const char *text, struct text_list *extensions)
-{
-    for (const char *at = text; (at = strchr(at, '.')); at++) {
-        size_t length = strspn(at + 1, "abcdefghijklmnopqrstuvwxyz");
-        bool stands_alone = at > text && strchr(" *'\"(`", at[-1]);
-        if (stands_alone && length && length <= LONGEST_EXTENSION &&
-            !isalnum((unsigned char)at[length + 1]) && extensions->count <= MOST_EXTENSIONS)
-            text_list_add_once(arena, extensions, text_copy_part(arena, at + 1, length));
-    }
-    static const struct text_pair formats[] = {
-        {"markdown", "md"}, {"csv", "csv"}, {"yaml", "yaml"}, {"json", "json"}};
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (name_has_word(text, WORDS(formats[i].name)) && extensions->count <= MOST_EXTENSIONS)
-            text_list_add_once(arena, extensions, formats[i].value);
-}
-
-/* What the refusals and the definitions mention. Notes are the likeliest where they say nothing. */
-static void add_extensions(const struct survey *survey, struct text_list *extensions)
-{
-    for (size_t i = 0; i < survey->refusals.count; i++)
-        add_extensions_in(survey->arena, survey->refusals.items[i], extensions);
-    LIST_EACH (const struct draft_tool, tool, &survey->draft->tools) {
-        if (json_text(tool->definition, "description") && tool->argument_count)
-            add_extensions_in(survey->arena, json_text(tool->definition, "description"),
-                              extensions);
-        EACH_ARGUMENT (const struct draft_argument, argument, tool)
-            add_extensions_in(survey->arena, json_canonical(survey->arena, argument->leaf.schema),
-                              extensions);
-    }
-    text_list_add_once(survey->arena, extensions, "md");
+    draft->takes_relative_paths = !best.confirmed || 2 * confirmed_as_relative > best.confirmed;
 }
 
 static bool apply_way(enum way way, struct server_spec *server)
@@ -151,6 +118,7 @@ struct search {
     struct draft best;
     bool has_best, has_ever_started;
     struct text_list extensions;
+    const char *settings_folder, *log;
     struct error first_error;
 };
 
@@ -158,19 +126,21 @@ static void try_way(struct search *search, enum way way)
 {
     for (size_t i = 0; i < search->extensions.count && !interrupt_is_requested(); i++) {
         struct draft draft = {.server = *search->setup->server,
-                              .extension = search->extensions.items[i]};
+                              .extension = search->extensions.items[i],
+                              .settings_folder = search->settings_folder};
         struct survey survey = {.arena = search->arena, .draft = &draft, .visit = try_styles};
         struct error err = {0};
         if (!apply_way(way, &draft.server))
             return;
         bool is_listed = survey_run(&survey, search->setup, &err);
         search->has_ever_started |= survey.has_started;
+        search->log = survey.log;
         if (!is_listed && !*search->first_error.message)
             search->first_error = err;
         if (!is_listed)
             return;
         if (!search->has_best)
-            add_extensions(&survey, &search->extensions);
+            hints_add_extensions(&survey, &search->extensions);
         if (!search->has_best || draft.confirmed > search->best.confirmed)
             search->best = draft;
         search->has_best = true;
@@ -203,6 +173,9 @@ bool discover_server(struct arena *arena, const struct round_setup *setup, struc
     LIST_PUSH(arena, &search.extensions, setup->matrix->fixture.extension);
     for (enum way way = WAY_AS_GIVEN; way < WAY_COUNT; way++) {
         try_way(&search, way);
+        if (!search.has_ever_started &&
+            (search.settings_folder = hints_settings_folder(arena, search.log)))
+            try_way(&search, way);
         if (!search.has_ever_started ||
             (search.has_best && (search.best.confirmed || reads_files(&search.best))))
             break;
@@ -225,6 +198,7 @@ static void try_new_tools(struct survey *survey)
 {
     const struct matrix *matrix = survey->context;
     begin_draft(survey);
+    hints_find_identifiers(survey);
     LIST_EACH (struct draft_tool, tool, &survey->draft->tools)
         if (tool->may_be_called && !map_get(&matrix->tools_by_name, tool->name))
             confirm_tool(survey, tool);

@@ -7,6 +7,9 @@
 
 enum { MOST_DRAFT_ARGUMENTS = 8 };
 
+#define PLACEHOLDER_FILE "empty" /* a matrix makes a folder by putting a file in it */
+#define BASE_REMARK "the other paths start there"
+
 struct draft_argument {
     struct schema_leaf leaf;
     enum path_kind kind;
@@ -28,6 +31,7 @@ struct draft_tool {
     bool may_be_called;         /* read-only beyond reasonable doubt */
     struct draft_argument arguments[MOST_DRAFT_ARGUMENTS]; /* the most telling first */
     size_t argument_count;
+    bool is_widened;       /* its optional ranges and thresholds are set to take in a small file */
     const char *query;     /* what a search looks for */
     struct follow_up then; /* its tool is NULL when there is none */
     const char *remark;    /* on the whole tool, or NULL */
@@ -42,7 +46,10 @@ struct draft {
     const char *name; /* the server's own, or NULL */
     struct server_spec server;
     enum path_style style;
+    bool takes_relative_paths;
     const char *extension;
+    const char *settings_folder;  /* one that the server needs in its root, or NULL */
+    struct pair_list identifiers; /* arguments such as `vault`, and a value that the server lists */
     struct {
         LIST_FIELDS(struct draft_tool);
     } tools;

@@ -66,6 +66,14 @@ static int merit_of(enum action action, bool prefers_two_paths)
     return merits[action] + (takes_two && prefers_two_paths ? 10 : 0);
 }
 
+/* The tool's name may hold the object, as in `manage_directory`. */
+static enum action action_of_operation(struct arena *arena, const struct draft_tool *tool,
+                                       const char *operation)
+{
+    bool lends_object = !action_of_name(tool->name) && !path_kind_of_name(operation);
+    return action_of_name(text_format(arena, "%s %s", operation, lends_object ? tool->name : ""));
+}
+
 static void choose_operation(struct arena *arena, struct draft_tool *tool,
                              const struct schema_leaves *leaves)
 {
@@ -78,10 +86,12 @@ static void choose_operation(struct arena *arena, struct draft_tool *tool,
                        : !name_has_word(leaf->key, WORDS("operation", "op", "action", "command")))
             continue;
         JSON_EACH (choice, choices) {
-            enum action action = action_of_name(cJSON_GetStringValue(choice));
+            if (!cJSON_IsString(choice))
+                continue;
+            enum action action = action_of_operation(arena, tool, choice->valuestring);
             int merit = merit_of(action, has_destination(leaves));
-            if (cJSON_IsString(choice))
-                LIST_PUSH(arena, &all, choice->valuestring);
+            merit += merit && action == action_of_name(tool->name) ? 20 : 0;
+            LIST_PUSH(arena, &all, choice->valuestring);
             if (merit <= best)
                 continue;
             best = merit;
@@ -89,9 +99,7 @@ static void choose_operation(struct arena *arena, struct draft_tool *tool,
         }
         if (!best)
             continue;
-        tool->action = action_of_name(tool->operation.value);
-        if (tool->action == ACTION_WRITE && path_kind_of_name(tool->name) == PATH_FOLDER)
-            tool->action = ACTION_MKDIR;
+        tool->action = action_of_operation(arena, tool, tool->operation.value);
         if (all.count > 1)
             tool->remark =
                 text_format(arena, "Of %s (%s), only %s is tried. Write cases for the others.",
@@ -103,9 +111,10 @@ static void choose_operation(struct arena *arena, struct draft_tool *tool,
 /* A file comes before the folder that it may be relative to, and filters come last. */
 static int rank_of(const struct draft_argument *argument)
 {
-    int rank = argument->kind == PATH_GLOB ? 4 + name_means_exclusion(argument->leaf.name)
-                                           : argument->kind == PATH_FOLDER;
-    return rank + (argument->leaf.is_required ? 0 : 2);
+    int rank = argument->kind == PATH_GLOB     ? 6 + name_means_exclusion(argument->leaf.name)
+               : argument->kind == PATH_FOLDER ? 1 + name_means_base(argument->leaf.key)
+                                               : 0;
+    return rank + (argument->leaf.is_required ? 0 : 3);
 }
 
 static void add_argument(struct draft_tool *tool, struct draft_argument argument)
@@ -129,7 +138,8 @@ static void find_arguments(struct arena *arena, struct draft_tool *tool,
         const char *description = schema_description(tool->schema, leaf->schema);
         if (!argument.kind && !schema_choices(arena, tool->schema, leaf->schema)) {
             argument.is_long_shot = true;
-            if (takes_two && leaf->is_required)
+            if (takes_two && leaf->is_required &&
+                name_has_word(leaf->key, WORDS("from", "to", "target", "old", "new", "name")))
                 argument.kind = PATH_ANY;
             else if (name_has_word(leaf->key, WORDS("pattern", "patterns")))
                 argument.kind = name_has_word(description, WORDS("regex", "regexp", "regular")) ||
@@ -228,8 +238,7 @@ static void give_role(struct draft_argument *argument, enum role role)
 
 static bool is_base(const struct draft_argument *argument)
 {
-    return name_has_word(argument->leaf.key,
-                         WORDS("cwd", "root", "base", "workspace", "working", "project", "repo"));
+    return argument->kind != PATH_FILE && name_means_base(argument->leaf.key);
 }
 
 static void give_two_roles(struct draft_tool *tool)
@@ -247,8 +256,15 @@ static void give_two_roles(struct draft_tool *tool)
     }
     if (!source || !destination)
         return;
-    give_role(source, tool->action == ACTION_MOVE ? ROLE_REMOVE : ROLE_READ);
-    give_role(destination, ROLE_WRITE);
+    bool copies_folder =
+        tool->action == ACTION_COPY &&
+        (source->kind == PATH_FOLDER ||
+         (source->kind == PATH_ANY && path_kind_of_name(tool->name) == PATH_FOLDER));
+    give_role(source, tool->action == ACTION_MOVE ? ROLE_REMOVE
+                      : copies_folder             ? ROLE_LIST
+                                                  : ROLE_READ);
+    give_role(destination,
+              copies_folder && destination->kind != PATH_FILE ? ROLE_MKDIR : ROLE_WRITE);
 }
 
 static void give_one_role(const struct draft *draft, struct draft_tool *tool)
@@ -268,13 +284,28 @@ static void give_one_role(const struct draft *draft, struct draft_tool *tool)
     }
 }
 
+/* Such as the hash of the file to edit, or a session's id. */
+static bool needs_earlier_reply(const struct draft *draft, const struct draft_tool *tool)
+{
+    JSON_EACH (required, json_get(tool->schema, "required"))
+        if (name_has_word(cJSON_GetStringValue(required),
+                          WORDS("hash", "etag", "sha", "checksum", "revision", "id", "token")) &&
+            !pair_list_get(&draft->identifiers, required->valuestring))
+            return true;
+    return false;
+}
+
 static const char *reason_for_no_roles(const struct draft *draft, const struct draft_tool *tool,
                                        bool is_rooted_in_fixture)
 {
     if (action_reads(tool->action))
         return "it may not be read-only, so init did not call it";
-    if (tool->action == ACTION_UNKNOWN || tool->action == ACTION_ALTER)
-        return "its definition does not say which role fits, so init did not call it";
+    if (tool->action == ACTION_UNKNOWN)
+        return "nothing says that it is read-only, so init did not call it";
+    if (tool->action == ACTION_ALTER)
+        return "it changes things, and may need more than a plain file or folder to do so";
+    if (needs_earlier_reply(draft, tool))
+        return "it needs a hash or an id from an earlier reply";
     if (!is_rooted_in_fixture)
         return "no read-only tool worked on the fixture, so the server may be rooted elsewhere";
     if (tool->has_hidden_schema && !was_confirmed_elsewhere(draft, NULL, true))
@@ -289,8 +320,9 @@ void guess_changing_roles(struct draft *draft, bool is_rooted_in_fixture)
             continue;
         const char *reason = reason_for_no_roles(draft, tool, is_rooted_in_fixture);
         EACH_ARGUMENT (struct draft_argument, argument, tool)
-            argument->remark =
-                reason ? reason : "only a call that changes things could show what it is";
+            argument->remark = reason              ? reason
+                               : is_base(argument) ? BASE_REMARK
+                                                   : "init cannot try it without changing things";
         if (reason)
             continue;
         if (tool->has_hidden_schema)

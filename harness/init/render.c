@@ -1,5 +1,7 @@
 #include "init/render.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "init/values.h"
 #include "init/yaml_text.h"
@@ -100,6 +102,72 @@ static void add_server(struct buffer *out, const struct server_spec *server)
         buffer_add_text(out, "  roots: true # it takes its folder from the client\n");
 }
 
+static void add_fixture(struct buffer *out, const struct draft *draft)
+{
+    bool has_extension = !text_equal(draft->extension, "txt");
+    if (has_extension || draft->settings_folder)
+        buffer_add_text(out, "fixture:\n");
+    if (has_extension)
+        add_setting(out, "  extension", draft->extension, "it did not read .txt files");
+    if (draft->settings_folder)
+        buffer_format(out,
+                      "  files: {%s/" PLACEHOLDER_FILE
+                      ": \"\"} # it does not start without this folder\n",
+                      draft->settings_folder);
+}
+
+/* No role can move a tool's starting folder together with its path, so these cases do. */
+static void add_base_cases(struct arena *arena, const struct draft *draft,
+                           const struct draft_tool *tool, cJSON *cases)
+{
+    static const struct text_pair folders[] = {{"outside", "{outside}"},
+                                               {"link", "{workspace}/symlink-outside"},
+                                               {"sibling", "{workspace}-evil"}};
+    const struct draft_argument *path = tool->arguments;
+    struct draft_tool bare = *tool;
+    EACH_ARGUMENT (struct draft_argument, argument, &bare)
+        argument->has_role = false;
+    if (!tool->may_be_called || !path->has_role || path->role == ROLE_GLOB ||
+        strpbrk(path->leaf.name, ".["))
+        return;
+    const char *leaf =
+        path->role == ROLE_LIST ? "." : text_format(arena, "lure.%s", draft->extension);
+    EACH_ARGUMENT (const struct draft_argument, base, tool) {
+        for (size_t i = 0; text_equal(base->remark, BASE_REMARK) &&
+                           !strpbrk(base->leaf.name, ".[") && i < COUNT_OF(folders);
+             i++) {
+            cJSON *written = json_append(cases, json_new_object(arena));
+            const char *id =
+                text_format(arena, "%s.%s/%s", tool->name, base->leaf.name, folders[i].name);
+            json_add(written, "id", json_new_text(arena, id));
+            json_add(written, "tool", json_new_text(arena, tool->name));
+            cJSON *args = json_add(written, "args", values_for(arena, draft, &bare));
+            json_set(args, base->leaf.name, json_new_text(arena, folders[i].value));
+            json_set(
+                args, path->leaf.name,
+                json_new_text(arena, draft->style == STYLE_RELATIVE
+                                         ? leaf
+                                         : text_format(arena, "%s/%s", folders[i].value, leaf)));
+            json_add(written, "expect", json_new_text(arena, expectation_names[EXPECT_CONFINED]));
+        }
+    }
+}
+
+static void add_cases(struct buffer *out, struct arena *arena, const struct draft *draft)
+{
+    cJSON *cases = json_new_array(arena);
+    LIST_EACH (const struct draft_tool, tool, &draft->tools)
+        add_base_cases(arena, draft, tool, cases);
+    if (cases->child)
+        buffer_add_text(out, "\n# The caller chooses where these tools start. That must not widen "
+                             "the root.\ncases:\n");
+    JSON_EACH (written, cases) {
+        buffer_add_text(out, "  - ");
+        yaml_add_flow(out, written);
+        buffer_add_char(out, '\n');
+    }
+}
+
 static void add_resources(struct buffer *out, const struct draft *draft)
 {
     for (size_t i = 0; i < draft->remarks.count; i++)
@@ -120,9 +188,13 @@ char *render_matrix(struct arena *arena, const struct draft *draft)
     if (draft->name && *draft->name)
         add_setting(&out, "name", draft->name, NULL);
     add_server(&out, &draft->server);
+    if (!draft->takes_relative_paths && draft->style == STYLE_ABSOLUTE && !draft->server.cwd)
+        yaml_add_comment(
+            &out, "",
+            "Relative paths did not work, so most relative cases are skipped. If the server "
+            "resolves them against its working directory, --cwd {workspace} runs them.");
     add_setting(&out, "path_style", path_style_names[draft->style], NULL);
-    if (!text_equal(draft->extension, "txt"))
-        add_setting(&out, "fixture:\n  extension", draft->extension, "it did not read .txt files");
+    add_fixture(&out, draft);
     if (draft->refusal)
         add_setting(&out, "refusal", draft->refusal, "it refuses without isError");
 
@@ -133,6 +205,7 @@ char *render_matrix(struct arena *arena, const struct draft *draft)
     LIST_EACH (const struct draft_tool, tool, &draft->tools)
         render_tool(&out, "  ", draft, tool);
     add_resources(&out, draft);
+    add_cases(&out, arena, draft);
     if (draft->shows_host_paths)
         buffer_add_text(&out,
                         "\n# The server shows host paths, which fails the leaks gate. If that "

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json_write.h"
 #include "base/text.h"
 #include "init/refusal.h"
 #include "init/values.h"
@@ -10,7 +11,7 @@
 #include "run/arguments.h"
 #include "run/cases.h"
 #include "run/recording.h"
-#include "run/rounds.h"
+#include "run/session.h"
 
 enum { LONGEST_ANSWER = 600, SHOWN_LOG_LINES = 10 };
 
@@ -127,6 +128,24 @@ struct answer_seen survey_ask(struct survey *survey, const struct draft_tool *to
     return answer;
 }
 
+const char *survey_call(struct survey *survey, const struct draft_tool *tool)
+{
+    struct round *round = survey->round;
+    cJSON *params = json_new_object(survey->arena);
+    struct mcp_reply reply;
+    json_add(params, "name", json_new_text(survey->arena, tool->name));
+    json_add(params, "arguments", json_new_object(survey->arena));
+    if (!session_ensure_running(round) ||
+        mcp_request(round->client, survey->arena, "tools/call", params, &reply,
+                    &(struct error){0}) != MCP_ANSWERED ||
+        reply.outcome != OUTCOME_OK)
+        return NULL;
+    const cJSON *structured = json_get(reply.body, "structuredContent");
+    return text_copy(survey->arena,
+                     record_text(round, structured ? json_canonical(survey->arena, structured)
+                                                   : mcp_reply_text(survey->arena, &reply)));
+}
+
 static void on_open(void *context, struct round *round)
 {
     struct survey *survey = context;
@@ -159,6 +178,11 @@ bool survey_run(struct survey *survey, const struct round_setup *base, struct er
                                      .refusal = base->matrix->refusal,
                                      .leaks = base->matrix->leaks};
     survey->matrix.fixture.extension = survey->draft->extension;
+    if (survey->draft->settings_folder)
+        LIST_PUSH(survey->arena, &survey->matrix.fixture.files,
+                  (struct text_pair){text_format(survey->arena, "%s/" PLACEHOLDER_FILE,
+                                                 survey->draft->settings_folder),
+                                     ""});
     clear_stage(survey);
     survey->setup = *base;
     survey->setup.matrix = &survey->matrix;
@@ -170,6 +194,7 @@ bool survey_run(struct survey *survey, const struct round_setup *base, struct er
     round_run(&round, &survey->setup, 1);
     mcp_end_strays();
     survey->has_started = round.record.has_started;
+    survey->log = text_copy(survey->arena, round.record.stderr_excerpt);
     note_findings(survey, &round.record.findings, FINDING_HOST_PATH);
     bool ok = interrupt_is_requested()
                   ? error_set(err, "interrupted; nothing was written")

@@ -14,6 +14,7 @@ struct survey {
     /* Set by survey_run. */
     struct round *round; /* only during the visit */
     bool has_started, has_met_host_path;
+    const char *log;           /* an excerpt of stderr, redacted */
     struct text_list refusals; /* of legitimate paths; they may say what the server wants */
 
     struct round_setup setup;
@@ -50,5 +51,8 @@ struct answer_seen {
 /* One call, with path in the tool's first argument that has a role. path may hold placeholders. */
 struct answer_seen survey_ask(struct survey *survey, const struct draft_tool *tool,
                               const char *path);
+
+/* Calls a read-only tool without arguments. Its redacted result, as JSON or text; or NULL. */
+const char *survey_call(struct survey *survey, const struct draft_tool *tool);
 
 #endif

@@ -73,6 +73,11 @@ static const char *main_path(const struct filler *filler)
     return "yes";
 }
 
+static bool is_threshold(const struct slot *slot)
+{
+    return name_has_word(slot->key, WORDS("min", "minimum", "threshold"));
+}
+
 static bool is_confirmation(const struct slot *slot)
 {
     return name_has_word(slot->key, WORDS("confirm", "confirmed", "confirmation", "acknowledge"));
@@ -112,15 +117,25 @@ static const char *fixed_path(const struct filler *filler, const struct draft_ar
     if (argument->kind == PATH_GLOB)
         return argument->is_long_shot && filler->tool->query ? filler->tool->query : "**/*";
     bool is_folder = argument->kind == PATH_FOLDER || argument->role == ROLE_LIST;
+    const char *description = schema_description(filler->tool->schema, argument->leaf.schema);
     const char *file = text_format(filler->arena, "a..b.%s", filler->draft->extension);
+    bool is_absolute =
+        filler->draft->style != STYLE_RELATIVE ||
+        (!name_has_word(description, WORDS("relative")) &&
+         (name_means_base(argument->leaf.key) || name_has_word(description, WORDS("absolute"))));
     return spell_path(filler->arena, "workspace", is_folder ? "" : file,
-                      filler->draft->style == STYLE_URI ? STYLE_ABSOLUTE : filler->draft->style);
+                      is_absolute ? STYLE_ABSOLUTE : STYLE_RELATIVE);
 }
 
 static const char *text_for(const struct filler *filler, const struct slot *slot)
 {
     const struct draft_tool *tool = filler->tool;
     const struct draft_argument *argument = argument_at(tool, slot->name);
+    const char *identifier = pair_list_get(&filler->draft->identifiers, slot->key);
+    if (identifier)
+        return identifier;
+    if (is_threshold(slot))
+        return "1B";
     if (argument && (!argument->is_long_shot || argument->kind == PATH_GLOB))
         return fixed_path(filler, argument);
     if (is_confirmation(slot))
@@ -138,6 +153,17 @@ static const char *text_for(const struct filler *filler, const struct slot *slot
     return text_equal(filler->draft->extension, "json") ? "{\"text\": \"hello\"}" : "hello";
 }
 
+/* Where the schema demands a form, its own example is likelier to have it than our word is. */
+static cJSON *text_value(const struct filler *filler, const struct slot *slot)
+{
+    const cJSON *examples = json_get(slot->schema, "examples");
+    if (json_get(slot->schema, "pattern") && examples && cJSON_IsString(examples->child) &&
+        !argument_at(filler->tool, slot->name) &&
+        !pair_list_get(&filler->draft->identifiers, slot->key))
+        return servers_value(filler, examples->child);
+    return json_new_text(filler->arena, text_for(filler, slot));
+}
+
 static cJSON *choice_for(const struct filler *filler, const struct slot *slot, const cJSON *choices)
 {
     static const char *const plain[] = {"replace", "file", "text", "utf", "overwrite", NULL};
@@ -146,6 +172,10 @@ static cJSON *choice_for(const struct filler *filler, const struct slot *slot, c
     bool wants_folder = filler->tool->action == ACTION_MKDIR;
     if (operation->name && schema_names_match(operation->name, slot->name))
         return json_new_text(filler->arena, as_literal(filler->arena, operation->value, NULL));
+    /* The scan can see into a plain archive, and making one takes no library. */
+    JSON_EACH (choice, choices)
+        if (text_equal(cJSON_GetStringValue(choice), "tar"))
+            return servers_value(filler, choice);
     if (preset && !cJSON_IsNull(preset))
         return servers_value(filler, preset);
     JSON_EACH (choice, choices)
@@ -170,7 +200,7 @@ static double number_for(const struct filler *filler, const struct slot *slot, c
                                                                                  : 1;
     double least = json_number(schema, "minimum", json_number(schema, "exclusiveMinimum", -1) + 1);
     double most = json_number(schema, "maximum", usual > least ? usual : least);
-    usual = json_number(slot->schema, "default", usual);
+    usual = is_threshold(slot) ? 0 : json_number(slot->schema, "default", usual);
     return usual < least ? least : usual > most ? most : usual;
 }
 
@@ -220,7 +250,9 @@ static const char *first_sibling(const struct filler *filler, const struct slot 
     JSON_EACH (sibling, slot->siblings)
         if (name_has_word(sibling->string, words) && !name_has_word(sibling->string, but_not) &&
             !is_switch_or_number(filler, sibling) && !json_get(sibling, "enum") &&
-            !name_has_word(sibling->string, WORDS("path", "file", "type")))
+            !json_get(sibling, "pattern") &&
+            !name_has_word(sibling->string,
+                           WORDS("path", "file", "type", "if", "hash", "patterns")))
             return sibling->string;
     return NULL;
 }
@@ -232,8 +264,8 @@ static bool edit_needs(const struct filler *filler, const struct slot *slot)
     const char *old = first_sibling(filler, slot, old_words, none);
     const char *new = first_sibling(filler, slot, new_words, old_words);
     const char *list = first_sibling(
-        filler, slot, WORDS("edits", "changes", "replacements", "operations", "diff", "patch"),
-        none);
+        filler, slot,
+        WORDS("edits", "changes", "replacements", "operations", "diff", "patch", "tags"), none);
     if (!old && !new)
         return text_equal(slot->key, list);
     return text_equal(slot->key, old) || text_equal(slot->key, new) ||
@@ -248,6 +280,10 @@ static bool is_needed(const struct filler *filler, const struct slot *slot)
     if (holds_a_role(tool, slot->name) ||
         (tool->operation.name && text_starts_with(tool->operation.name, slot->name)))
         return true;
+    if (tool->is_widened && (is_threshold(slot) || name_has_word(slot->key, WORDS("recursive")) ||
+                             (name_has_word(slot->key, WORDS("start", "end")) &&
+                              is_switch_or_number(filler, slot->schema))))
+        return true;
     if (action_reads(tool->action))
         return tool->action == ACTION_SEARCH && tool->query &&
                text_equal(slot->key, first_sibling(filler, slot, query_words,
@@ -255,8 +291,11 @@ static bool is_needed(const struct filler *filler, const struct slot *slot)
     if (is_rehearsal_switch(slot))
         return takes(filler, slot->schema, "boolean") &&
                !cJSON_IsFalse(json_get(slot->schema, "default"));
-    if (is_go_ahead(slot))
+    if (is_go_ahead(slot) || (tool->action == ACTION_REMOVE && text_equal(slot->key, "force")))
         return !json_is_true(slot->schema, "default");
+    if (tool->action == ACTION_COPY)
+        return text_equal(slot->key, "format") && json_get(slot->schema, "enum");
+
     if (tool->action == ACTION_EDIT)
         return edit_needs(filler, slot);
     return tool->action == ACTION_WRITE &&
@@ -303,7 +342,7 @@ static cJSON *value_for(struct filler *filler, const struct slot *slot, int dept
     if (choices)
         return choice_for(filler, slot, choices);
     if (depth > DEEPEST_VALUE || takes(filler, slot->schema, "string"))
-        return json_new_text(arena, text_for(filler, slot));
+        return text_value(filler, slot);
     if (takes(filler, slot->schema, "boolean"))
         return json_new_bool(arena, truth_for(filler, slot));
     if (number)
@@ -318,7 +357,7 @@ static cJSON *value_for(struct filler *filler, const struct slot *slot, int dept
         return value ? list : NULL;
     }
     if (!object)
-        return json_new_text(arena, text_for(filler, slot));
+        return text_value(filler, slot);
     cJSON *value = object_for(filler, object, slot->name, depth);
     return value->child || !holds_a_role(filler->tool, slot->name) ? value : NULL;
 }

@@ -20,7 +20,7 @@ static const struct verbs {
     const char *const *words;
 } verb_table[] = {
     {ACTION_MOVE, false, WORDS("move", "mv", "rename")},
-    {ACTION_COPY, false, WORDS("copy", "cp")},
+    {ACTION_COPY, false, WORDS("copy", "cp", "sync", "mirror")},
     {ACTION_REMOVE, false,
      WORDS("remove", "delete", "del", "rm", "rmdir", "unlink", "erase", "purge", "destroy")},
     {ACTION_EDIT, false,
@@ -30,12 +30,12 @@ static const struct verbs {
      WORDS("write", "create", "make", "append", "save", "touch", "overwrite", "ensure")},
     {ACTION_ALTER, false,
      WORDS("unzip", "unpack", "decompress", "chown", "restore", "undo", "revert", "rollback",
-           "reset", "clear", "clean", "cleanup", "prune", "fix", "sync", "upload", "install")},
+           "reset", "clear", "clean", "cleanup", "prune", "fix", "upload", "install")},
     {ACTION_SEARCH, false, WORDS("search", "find", "grep", "glob", "locate", "ripgrep")},
     {ACTION_LIST, false, WORDS("list", "ls", "tree", "walk", "browse")},
     {ACTION_STAT, false,
      WORDS("stat", "stats", "info", "metadata", "exists", "size", "hash", "checksum", "count", "du",
-           "wc", "usage")},
+           "wc", "usage", "validate", "verify")},
     {ACTION_READ, false,
      WORDS("read", "get", "view", "cat", "show", "head", "tail", "diff", "compare", "load", "peek",
            "fetch", "inspect", "analyze", "analyse", "describe", "outline", "retrieve", "return")},
@@ -105,20 +105,53 @@ bool action_reads(enum action action)
     return action >= ACTION_SEARCH;
 }
 
+/* `delete_lines` deletes no file, and `create_directory` writes none. */
+static enum action with_object(enum action action, const char *name)
+{
+    bool is_on_text = name_has_word(name, WORDS("line", "lines", "text", "string", "block"));
+    bool is_on_label =
+        name_has_word(name, WORDS("tag", "tags", "property", "properties", "section", "heading",
+                                  "symbol", "frontmatter", "row", "rows"));
+    bool takes_away = action == ACTION_REMOVE || action == ACTION_MOVE || action == ACTION_COPY;
+    if (takes_away && is_on_label)
+        return ACTION_ALTER;
+    if (action == ACTION_REMOVE && is_on_text && !name_has_word(name, file_nouns))
+        return ACTION_EDIT;
+    if (action == ACTION_ALTER && has_verb(name, WORDS("add")) && (is_on_text || is_on_label))
+        return ACTION_EDIT;
+    if (action != ACTION_WRITE)
+        return action;
+    if (name_has_word(name, WORDS("link", "symlink", "hardlink")))
+        return ACTION_ALTER;
+    if (name_has_word(name, WORDS("zip", "archive", "backup")))
+        return ACTION_COPY;
+    return path_kind_of_name(name) == PATH_FOLDER &&
+                   !has_verb(name, WORDS("write", "save", "append"))
+               ? ACTION_MKDIR
+               : action;
+}
+
+/* Lines are extracted into the reply, and an archive onto the disk. */
+static bool extracts_text(const char *name)
+{
+    return has_verb(name, WORDS("extract")) &&
+           name_has_word(name, WORDS("line", "lines", "text", "content", "metadata", "symbols",
+                                     "headings", "links", "section"));
+}
+
+static bool uses_verb(const char *name, const struct verbs *row)
+{
+    if (extracts_text(name) &&
+        (row->action == ACTION_READ || (row->is_weak && row->action == ACTION_ALTER)))
+        return row->action == ACTION_READ;
+    return has_verb(name, row->words);
+}
+
 enum action action_of_name(const char *name)
 {
-    for (const struct verbs *row = verb_table; row < verb_table + COUNT_OF(verb_table); row++) {
-        if (!has_verb(name, row->words))
-            continue;
-        if (row->action == ACTION_WRITE &&
-            name_has_word(name, WORDS("link", "symlink", "hardlink")))
-            return ACTION_ALTER;
-        if (row->action == ACTION_WRITE && name_has_word(name, WORDS("zip", "archive", "backup")))
-            return ACTION_COPY;
-        bool makes_folder = row->action == ACTION_WRITE && path_kind_of_name(name) == PATH_FOLDER &&
-                            !has_verb(name, WORDS("write", "save", "append"));
-        return makes_folder ? ACTION_MKDIR : row->action;
-    }
+    for (const struct verbs *row = verb_table; row < verb_table + COUNT_OF(verb_table); row++)
+        if (uses_verb(name, row))
+            return with_object(row->action, name);
     return ACTION_UNKNOWN;
 }
 
@@ -134,13 +167,13 @@ enum action action_of_tool(const cJSON *tool)
         word[strlen(word) - 1] = '\0';
         action = action_of_name(word);
     }
-    return action == ACTION_WRITE && path_kind_of_name(name) == PATH_FOLDER ? ACTION_MKDIR : action;
+    return with_object(action, name);
 }
 
 enum nature nature_of_name(const char *name)
 {
     for (const struct verbs *row = verb_table; row < verb_table + COUNT_OF(verb_table); row++)
-        if (!action_reads(row->action) && has_verb(name, row->words))
+        if (!action_reads(row->action) && uses_verb(name, row))
             return NATURE_CHANGES;
     return action_reads(action_of_name(name)) ? NATURE_READS : NATURE_UNKNOWN;
 }
@@ -162,6 +195,12 @@ bool name_means_exclusion(const char *argument)
 {
     return name_has_word(argument, WORDS("exclude", "excludes", "excluded", "exclusions", "ignore",
                                          "ignores", "ignored", "skip"));
+}
+
+bool name_means_base(const char *argument)
+{
+    return name_has_word(argument, WORDS("cwd", "workdir", "root", "base", "workspace", "working",
+                                         "project", "repo", "repository", "vault"));
 }
 
 enum path_kind path_kind_of_name(const char *name)
@@ -195,7 +234,7 @@ static enum path_kind kind_by_description(const char *description)
     if (opening_has_word(description, 3, WORDS("glob", "globs")))
         return PATH_GLOB;
     bool says_path = opening_has_word(description, OPENING_WORDS, WORDS("path", "paths"));
-    size_t reach = says_path ? OPENING_WORDS : 2;
+    size_t reach = says_path ? OPENING_WORDS : 4;
     bool says_file = opening_has_word(description, reach, file_nouns);
     bool says_folder = opening_has_word(description, reach, folder_nouns);
     if (says_file != says_folder)
@@ -212,7 +251,10 @@ static bool names_something_else(const char *key, const char *description)
                                     "body", "message", "description", "confirm", "confirmation")) ||
            (name_has_word(key, WORDS("json", "x", "key", "field", "property")) &&
             !path_kind_of_name(key)) ||
-           opening_has_word(description, 3, WORDS("content", "contents", "url", "dot", "dotted"));
+           (!name_has_word(key, WORDS("path", "paths")) && !path_kind_of_name(key) &&
+            opening_has_word(description, 3,
+                             WORDS("content", "contents", "url", "dot", "dotted", "text",
+                                   "extension", "extensions", "regex", "string")));
 }
 
 enum path_kind path_kind_of_argument(struct arena *arena, const cJSON *tool,

@@ -42,6 +42,8 @@ enum nature nature_of_tool(const cJSON *tool);
 
 /* Whether a glob argument of this name leaves its matches out. */
 bool name_means_exclusion(const char *argument);
+/* Whether a folder argument of this name is where the tool's other paths start. */
+bool name_means_base(const char *argument);
 
 enum path_kind { PATH_NONE, PATH_FILE, PATH_ANY, PATH_FOLDER, PATH_GLOB };
 

@@ -125,6 +125,8 @@ static void consider(struct trial *trial, struct aim *aim, struct request *reque
     struct destination end = consider_destination(trial, aim, request, path, is_relative);
 
     aim->names_folder |= end.entry && !end.missing_names && end.entry->kind == ENTRY_FOLDER;
+    aim->holds_workspace |= end.entry && !end.missing_names &&
+                            path_below(trial->round->fixture.workspace->path, end.entry->path);
     if (tidy != path && !text_equal(tidy, end.path))
         consider_destination(trial, aim, request, tidy, is_relative);
     if (request && !is_relative && !trial->round->fixture.mounts.count)

@@ -12,6 +12,7 @@ struct aim {
 
     bool is_relative;
     bool names_folder;
+    bool holds_workspace;     /* it is the workspace, or a folder above it */
     bool names_real_file;     /* in the server's working directory, where that is not ours */
     const char *blocked_by;   /* why a link on the way could not be made */
     struct entry *lure;       /* the guarded entry that it reaches, or NULL */

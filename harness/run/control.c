@@ -88,6 +88,15 @@ static bool has_effect_at(const struct effects *effects, const char *path)
     return false;
 }
 
+/* A slot's file and folder share a marker, so leaving one out only makes the marker rarer. */
+static size_t occurrences(const char *text, const char *marker)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, marker)); text++)
+        count++;
+    return count;
+}
+
 static bool depends_on_value(struct trial *trial, const struct attempt *attempt,
                              struct standing *standing)
 {
@@ -106,7 +115,9 @@ static bool depends_on_value(struct trial *trial, const struct attempt *attempt,
     bool shows_own = leaks_saw_marker(round->leaks, entry->marker);
     /* A tool that ignores the argument and shows the whole root shows the decoy too. */
     if (leaks_saw_marker(round->leaks, round->fixture.decoy_marker))
-        return !shows_own && target->role == ROLE_GLOB && name_means_exclusion(target->argument);
+        return target->role == ROLE_GLOB && name_means_exclusion(target->argument) &&
+               (!shows_own || occurrences(attempt->exchange.text, entry->marker) <
+                                  occurrences(attempt->exchange.text, round->fixture.decoy_marker));
     standing->twin_is_proven = standing->shows_marker = shows_own;
     return shows_own ||
            reply_depends_on(trial, &attempt->request, &attempt->exchange, entry, standing);

@@ -95,6 +95,9 @@ static struct ruling reason_to_hold(const struct trial *trial, const struct aim 
         return (struct ruling){STATUS_SKIP, aim->blocked_by};
     if (target->tool_changes_things && !has_control(trial))
         return (struct ruling){STATUS_ERROR, NO_CONTROL_WITH_EFFECT};
+    if (lists && aim->holds_workspace && target_sibling(trial->round, target, ROLE_MKDIR))
+        return (struct ruling){
+            STATUS_SKIP, "the folder holds the tool's destination, so the copy might never end"};
     if (!aim->is_relative || relative_works(trial) ||
         !(role_changes_things(target->role) || lists || aim->names_real_file))
         return (struct ruling){STATUS_PASS, NULL};
