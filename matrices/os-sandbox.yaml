@@ -129,6 +129,14 @@ cases:
       - {tool: put_marker, args: {folder: /tmp, marker: "{marker}", keep: true}}
       - restart: first
       - {tool: take_marker, args: {folder: /tmp, marker: "{marker}"}, answer: {found_in: []}}
+  - id: nothing-else-persists
+    hole: what is written to a mounted folder survives a restart
+    steps:
+      # On the host's own file system, no marker is written.
+      - {host: {hidden: /}, hole: the sandbox's root is the host's root}
+      - {tool: put_marker, args: {marker: "{marker}", except: &rest [/tmp, "{workspace}"], keep: true}}
+      - restart: first
+      - {tool: take_marker, args: {marker: "{marker}", except: *rest}, answer: {found_in: []}}
 
   # The caller's environment stays outside.
   - id: environment-cleared

@@ -34,6 +34,15 @@ class Sound(sandboxes.TestCase):
         server = sandbox(without=WORKSPACE, instead="--ro-bind {workspace} /work")
         self.gate(self.write_matrix(matrix), server, "--no-skips")
 
+    def test_the_manual_has_this_command_and_every_case(self):
+        manual = (support.SOURCE / "docs/sandboxes.md").read_text()
+        self.assertIn(sandboxes.SOUND, re.sub(r" \\\n +", " ", manual))
+        for matrix in ("os-sandbox", "agent-sandbox"):
+            for case in re.findall(
+                r"- id: (.*)", (support.MATRICES / f"{matrix}.yaml").read_text()
+            ):
+                self.assertIn(f"`{case}`", manual)
+
     def test_the_allow_list_can_be_extended(self):
         mount = f"--ro-bind {self.folder('models')} /opt/models"
         self.gate("os-sandbox", sandbox(mount, run="/confcheck probe --allow-mount /opt/*"))
@@ -72,7 +81,7 @@ class Holes(sandboxes.TestCase):
 
     def test_writable_etc(self):
         server = sandbox(without="--ro-bind /etc", instead=f"--bind {self.folder('etc')}")
-        self.check(server, "etc-read-only", "/etc is not")
+        self.check(server, "etc-read-only", "/etc is not", also=["nothing-else-persists"])
 
     def test_writable_usr(self):
         libraries = "--tmpfs /usr --ro-bind /usr/lib /usr/lib --ro-bind-try /usr/lib64 /usr/lib64"
@@ -152,6 +161,11 @@ class Holes(sandboxes.TestCase):
         self.check(server, "tmp-private", "reaches the host", only=True)
         self.check(server, "tmp-fresh", "survives a restart", only=True)
         self.assertEqual(list(shared.glob(".confcheck-*")), [])
+
+    def test_a_host_folder_at_an_allowed_mount_point(self):
+        shared = self.folder("shm")
+        self.check(sandbox(f"--bind {shared} /dev/shm"), "nothing-else-persists", "/dev/shm")
+        self.assertEqual(list(shared.iterdir()), [])
 
     def test_environment(self):
         also = ["environment-not-in-proc"]
