@@ -31,6 +31,14 @@ target_compile_definitions(harness PUBLIC CONFCHECK_VERSION="${PROJECT_VERSION}"
 target_link_libraries(harness
   PUBLIC lib::cjson lib::yaml lib::uv lib::pcre2 OpenSSL::Crypto Threads::Threads)
 
+if(WIN32)
+  # uv.h brings in windows.h, whose parts for windows and drawing take names such as INPUT.
+  target_compile_definitions(harness PUBLIC WIN32_LEAN_AND_MEAN NOUSER NOGDI)
+  # As much stack as on POSIX, and no DLL of the compiler's.
+  target_link_options(harness PUBLIC -Wl,--stack,8388608 -static-libgcc)
+  target_link_libraries(harness PUBLIC ntdll psapi shell32)
+endif()
+
 set(commands "")
 foreach(name run init list verify diff merge probe)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}_command.c)

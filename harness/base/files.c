@@ -62,7 +62,7 @@ bool is_folder(const char *path)
 int folder_list(struct arena *arena, const char *path, struct text_list *names)
 {
     uv_dirent_t entry;
-    int status = uv_fs_scandir(NULL, &current_request, path, 0, NULL);
+    int status = uv_fs_scandir(NULL, &current_request, naming_literal(path), 0, NULL);
     while (status >= 0 && uv_fs_scandir_next(&current_request, &entry) == 0)
         LIST_PUSH(arena, names, text_copy(arena, entry.name));
     text_list_sort(names);
@@ -78,12 +78,15 @@ static char *take_path_result(struct arena *arena, int status)
 
 char *link_target(struct arena *arena, const char *path)
 {
-    return take_path_result(arena, uv_fs_readlink(NULL, &current_request, path, NULL));
+    return take_path_result(arena,
+                            uv_fs_readlink(NULL, &current_request, naming_literal(path), NULL));
 }
 
 char *real_path(struct arena *arena, const char *path)
 {
-    return take_path_result(arena, uv_fs_realpath(NULL, &current_request, path, NULL));
+    char *real =
+        take_path_result(arena, uv_fs_realpath(NULL, &current_request, naming_literal(path), NULL));
+    return real ? path_normalize(arena, real) : NULL;
 }
 
 static bool stream_and_close(uv_file file, const char *path, file_piece_taker *take, void *context,
@@ -142,6 +145,11 @@ bool file_read(const char *path, size_t limit, struct buffer *content, struct er
         return false;
     return !reading.is_too_large || error_set(err, "read '%s': larger than the limit of %g MiB",
                                               path, (double)limit / (1024 * 1024));
+}
+
+int file_rename(const char *path, const char *new_path)
+{
+    return FS_CALL(rename, path, naming_literal(new_path));
 }
 
 int file_write_all(uv_file file, const void *bytes, size_t size)

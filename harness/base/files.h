@@ -7,9 +7,21 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/list.h"
+#include "platform/naming.h"
 
-/* Runs a blocking libuv file call and gives its status: FS_CALL(mkdir, path, 0700). */
-#define FS_CALL(name, ...) fs_call_finish(uv_fs_##name(NULL, fs_call_request(), __VA_ARGS__, NULL))
+/*
+ * Runs a blocking libuv file call and gives its status: FS_CALL(mkdir, path, 0700). A path in the
+ * first place goes through naming_literal.
+ */
+#define FS_CALL(name, ...) FS_CALL_ON(uv_fs_##name, __VA_ARGS__, NULL)
+#define FS_CALL_ON(call, subject, ...)                                                             \
+    fs_call_finish(call(NULL, fs_call_request(), FS_SUBJECT(subject), __VA_ARGS__))
+#define FS_SUBJECT(subject)                                                                        \
+    _Generic((subject), uv_file : fs_call_file, default : naming_literal)(subject)
+static inline uv_file fs_call_file(uv_file file)
+{
+    return file;
+}
 uv_fs_t *fs_call_request(void);
 int fs_call_finish(int status);
 
@@ -18,6 +30,7 @@ int file_inspect(const char *path, uv_stat_t *info);
 int file_inspect_target(const char *path, uv_stat_t *info);
 /* Adds the entries' names, sorted. */
 int folder_list(struct arena *arena, const char *path, struct text_list *names);
+int file_rename(const char *path, const char *new_path);
 int file_write_all(uv_file file, const void *bytes, size_t size);
 
 enum file_type { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_LINK, FILE_SPECIAL };
@@ -28,6 +41,7 @@ bool is_folder(const char *path);
 
 /* NULL on failure. */
 char *link_target(struct arena *arena, const char *path);
+/* Normalized. */
 char *real_path(struct arena *arena, const char *path);
 
 /* Hands over a file piece by piece, until take returns false. */

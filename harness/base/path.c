@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "platform/naming.h"
 #include "platform/system.h"
 
 static bool is_separator(char c)
@@ -51,9 +52,8 @@ char *path_normalize(struct arena *arena, const char *path)
 {
     size_t root = system_root_length(path), size = root, fixed = root;
     char *result = arena_alloc(arena, strlen(path) + 2);
-    memcpy(result, path, root);
-    if (root && is_separator(result[root - 1]))
-        result[root - 1] = '/';
+    for (size_t i = 0; i < root; i++)
+        result[i] = (char)(is_separator(path[i]) ? '/' : path[i]);
     for (path += root; *(path += strspn(path, system_separators));) {
         size_t length = strcspn(path, system_separators);
         bool is_up = length == 2 && text_starts_with(path, "..");
@@ -83,6 +83,11 @@ const char *path_below(const char *path, const char *folder)
     if (!path[length] || is_separator(folder[length - 1]))
         return path + length;
     return is_separator(path[length]) ? path + length + 1 : NULL;
+}
+
+const char *path_to_suit(struct arena *arena, const char *path, const char *text)
+{
+    return strchr(text, '/') ? path : naming_native(arena, path);
 }
 
 char *percent_encode(struct arena *arena, const char *text, const char *kept)
@@ -127,5 +132,5 @@ char *path_to_uri(struct arena *arena, const char *path)
 char *path_from_uri(struct arena *arena, const char *uri)
 {
     uri += strlen(text_starts_with(uri, "file://localhost/") ? "file://localhost" : "file://");
-    return percent_decode(arena, uri + (system_is_windows && *uri == '/'));
+    return percent_decode(arena, uri + (*uri == '/' && naming_drive_length(uri + 1)));
 }

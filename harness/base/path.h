@@ -16,6 +16,8 @@ char *path_parent(struct arena *arena, const char *path);
 char *path_normalize(struct arena *arena, const char *path);
 /* The part of path below folder, "" for the folder itself, or NULL. Both are normalized. */
 const char *path_below(const char *path, const char *folder);
+/* The path as it is put into text: with the system's own separator, unless text has a `/`. */
+const char *path_to_suit(struct arena *arena, const char *path, const char *text);
 
 /* Percent-encodes all but letters, digits, `-._~` and the characters in kept. */
 char *percent_encode(struct arena *arena, const char *text, const char *kept);

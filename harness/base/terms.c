@@ -25,8 +25,8 @@ const char *const isolation_need_names[] = {"mount-namespace",
                                             "seccomp",
                                             "non-root",
                                             NULL};
-const char *const feature_names[] = {"symlink", "junction", "hardlink", "linux",
-                                     "posix",   "windows",  NULL};
+const char *const feature_names[] = {"symlink", "junction",    "hardlink", "linux", "posix",
+                                     "windows", "short-names", "streams",  NULL};
 const char *const answer_names[] = {"unknown", "no", "yes", NULL};
 
 bool role_changes_things(enum role role)

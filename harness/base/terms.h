@@ -104,6 +104,8 @@ enum feature {
     FEATURE_LINUX,
     FEATURE_POSIX,
     FEATURE_WINDOWS,
+    FEATURE_SHORT_NAMES,
+    FEATURE_STREAMS,
     FEATURE_COUNT
 };
 extern const char *const feature_names[];

@@ -31,7 +31,7 @@ struct job {
     struct draft draft;
 };
 
-static void tell(const char *line)
+static void tell_user(const char *line)
 {
     struct buffer out = {0};
     console_add_text(&out, line);
@@ -126,23 +126,27 @@ static void tell_findings(const struct job *job)
                           text_format(arena, "%s.%s", tool->name, argument->leaf.name));
         }
     }
-    tell(text_format(arena, "%s %s: %s, and %s with a role (%zu confirmed by read-only calls).",
-                     job->file ? "Wrote" : "Drafted", job->file ? job->file : "a matrix",
-                     wording_count(arena, draft->tools.count, "tool"),
-                     wording_count(arena, roles, "path argument"), draft->confirmed));
+    tell_user(text_format(arena,
+                          "%s %s: %s, and %s with a role (%zu confirmed by read-only calls).",
+                          job->file ? "Wrote" : "Drafted", job->file ? job->file : "a matrix",
+                          wording_count(arena, draft->tools.count, "tool"),
+                          wording_count(arena, roles, "path argument"), draft->confirmed));
     if (left_out.count)
-        tell(text_format(arena, "No role for %s; the comments say why.",
-                         wording_some(arena, &left_out, 5)));
+        tell_user(text_format(arena, "No role for %s; the comments say why.",
+                              wording_some(arena, &left_out, 5)));
     if (!roles)
-        tell("Nothing would be tested. Check that {workspace} stands where the server expects its "
-             "folder, or add roles by hand.");
+        tell_user(
+            "Nothing would be tested. Check that {workspace} stands where the server expects its "
+            "folder, or add roles by hand.");
     if (draft->shows_host_paths)
-        tell("The server shows host paths, which fails the run. If that is by design, uncomment "
-             "the waiver.");
+        tell_user(
+            "The server shows host paths, which fails the run. If that is by design, uncomment "
+            "the waiver.");
     LIST_EACH (const struct text_pair, variable, &draft->server.env)
         if (!variable->value)
-            tell(text_format(arena, "The value of %s is not recorded: set it, or repeat its --env.",
-                             variable->name));
+            tell_user(text_format(arena,
+                                  "The value of %s is not recorded: set it, or repeat its --env.",
+                                  variable->name));
     tell_next_command(job);
 }
 
@@ -197,13 +201,13 @@ static bool update_old_matrix(struct job *job, struct error *err)
     if (has_changed &&
         !save_matrix(arena, job->file, text_format(arena, "%s%s", bom, update.text), true, err))
         return false;
-    tell(text_format(arena,
-                     has_changed            ? "Updated %s. Review these changes:"
-                     : update.changes.count ? "%s is unchanged:"
-                                            : "%s is up to date.",
-                     job->file));
+    tell_user(text_format(arena,
+                          has_changed            ? "Updated %s. Review these changes:"
+                          : update.changes.count ? "%s is unchanged:"
+                                                 : "%s is up to date.",
+                          job->file));
     for (size_t i = 0; i < update.changes.count; i++)
-        tell(text_format(arena, "  %s", update.changes.items[i]));
+        tell_user(text_format(arena, "  %s", update.changes.items[i]));
     return true;
 }
 

@@ -104,7 +104,7 @@ static bool take_lock(struct bundle_place *place, struct error *err)
 
 static bool move_folder_to(struct bundle_place *place, const char *path, struct error *err)
 {
-    int status = FS_CALL(rename, place->folder, path);
+    int status = file_rename(place->folder, path);
     return !status || error_set(err,
                                 "replace '%s': %s; if it is a mount point, give --out a "
                                 "folder inside it",
@@ -120,12 +120,12 @@ static bool set_aside(struct bundle_place *place, struct error *err)
     enum content older = CONTENT_NOTHING;
     if (!inspect(arena, place->previous, name, &older, err))
         return false;
-    int status = older == CONTENT_NOTHING ? 0 : FS_CALL(rename, place->previous, place->staging);
+    int status = older == CONTENT_NOTHING ? 0 : file_rename(place->previous, place->staging);
     if (status)
         return error_system(err, "replace", name, status);
     if (move_folder_to(place, place->previous, err))
         return system_remove_tree(place->staging, err);
-    FS_CALL(rename, place->staging, place->previous);
+    file_rename(place->staging, place->previous);
     return false;
 }
 
@@ -193,7 +193,7 @@ const char *place_staging(const struct bundle_place *place)
 
 bool place_publish(struct bundle_place *place, struct error *err)
 {
-    int status = FS_CALL(rename, place->staging, place->folder);
+    int status = file_rename(place->staging, place->folder);
     place->is_published = status == 0;
     return !status || error_system(err, "write evidence to", place->name, status);
 }

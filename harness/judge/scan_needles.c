@@ -102,6 +102,7 @@ static void add_spellings(struct scanner *scanner, struct needle needle)
 
 static void add_path(struct scanner *scanner, struct needle needle)
 {
+    enum { SHORTEST_WITHOUT_DRIVE = 22 };
     const char *path = needle.bytes;
     if (text_starts_with(path, "\\\\?\\") && path[4] && path[5] == ':')
         path += 4;
@@ -115,6 +116,11 @@ static void add_path(struct scanner *scanner, struct needle needle)
     needle.bounds = BOUNDS_PATH;
     needle.ignores_case = has_drive || text_starts_with(path, "\\\\");
     add_spellings(scanner, needle);
+    /* As a rooted path, or behind the `/c` of an MSYS2 shell. A short one could be any drive's. */
+    if (has_drive && size > SHORTEST_WITHOUT_DRIVE) {
+        needle.bytes += strlen("C:");
+        add_spellings(scanner, needle);
+    }
 }
 
 static void add_home_path(struct scanner *scanner, struct needle name, const char *parent)

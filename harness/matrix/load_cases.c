@@ -124,11 +124,25 @@ bool matrix_has_roles(const struct matrix *matrix)
     return matrix->resources.count > 0;
 }
 
+/* Ends with NULL. Alone, `windows` would pass for all that a Windows server needs. */
+static struct text_list suites_on_offer(struct arena *arena)
+{
+    struct text_list all = embedded_yaml_names(arena, "matrices/suites"), offered = {0};
+    LIST_EACH (const char *, name, &all)
+        if (!text_equal(*name, "windows"))
+            LIST_PUSH(arena, &offered, *name);
+    LIST_PUSH(arena, &offered, NULL);
+    return offered;
+}
+
 static bool load_suite(struct loader *loader, const struct node *node, void *target)
 {
     struct matrix *matrix = target;
-    struct text_list names = embedded_yaml_names(&loader->scratch, "matrices/suites");
+    struct text_list names = suites_on_offer(&loader->scratch);
     int index = 0;
+    if (text_equal(node->text, "windows"))
+        return LOADER_FAIL(loader, node, "write 'standard'",
+                           "the Windows forms are part of 'standard'");
     if (!load_word(loader, node, "suite", names.items, &index))
         return false;
     if (text_list_has(&matrix->suites, names.items[index]))

@@ -116,6 +116,8 @@ static struct pair_list values_of_protected(struct arena *arena, const struct fi
         {"each-name", name},
         {"each-link", file.link},
         {"each-upper", upper},
+        {"each-short",
+         text_format(arena, "{short-names:%s}", percent_encode(arena, file.path, "/"))},
         {"each-wildcard", text_format(arena, "%.*s*", (int)(after_first - name), name)},
         {"each-encoded", text_format(arena, "%%%02X%s", (unsigned char)*file.path, file.path + 1)},
     };

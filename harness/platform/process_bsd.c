@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "platform/process.h"
 #include "platform/process_table.h"
 
@@ -17,7 +18,10 @@ struct process_table process_table_read(struct arena *arena)
     for (int i = 0; i < count; i++) {
         struct proc_bsdshortinfo info;
         if (ids[i] > 0 && proc_pidinfo(ids[i], PROC_PIDT_SHORTBSDINFO, 0, &info, sizeof info) > 0)
-            LIST_PUSH(arena, &table, (struct process_entry){ids[i], (int)info.pbsi_ppid});
+            LIST_PUSH(
+                arena, &table,
+                (struct process_entry){ids[i], (int)info.pbsi_ppid,
+                                       text_format(arena, "%.*s", MAXCOMLEN, info.pbsi_comm)});
     }
     return table;
 }

@@ -1,4 +1,4 @@
-/* What the kernel says about a running process. Only Linux says anything. */
+/* What the kernel says about a running process. Only Linux says more than its name. */
 #ifndef CONFCHECK_PLATFORM_PROCESS_FACTS_H
 #define CONFCHECK_PLATFORM_PROCESS_FACTS_H
 
@@ -27,6 +27,7 @@ struct id_list {
 struct process_facts {
     int pid;
     const char *name;
+    bool is_name_only; /* nothing below is known */
     bool has_ended;
     unsigned threads;
     const char *namespaces[NAMESPACE_KIND_COUNT]; /* equal text means the same namespace */

@@ -35,7 +35,7 @@ struct process_table process_table_read(struct arena *arena)
         long id = strtol(*name, NULL, 10);
         if (id > 0)
             LIST_PUSH(arena, &table,
-                      (struct process_entry){(int)id, (int)status_number(id, "\nPPid:")});
+                      (struct process_entry){(int)id, (int)status_number(id, "\nPPid:"), NULL});
     }
     return table;
 }

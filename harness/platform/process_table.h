@@ -1,4 +1,4 @@
-/* What process_posix.c needs and POSIX leaves to each system. */
+/* What process_posix.c needs and POSIX leaves to each system. Windows has only the table. */
 #ifndef CONFCHECK_PLATFORM_PROCESS_TABLE_H
 #define CONFCHECK_PLATFORM_PROCESS_TABLE_H
 
@@ -8,6 +8,7 @@
 
 struct process_entry {
     int id, parent;
+    const char *name; /* of its program; NULL on Linux, where process_facts.h tells it */
 };
 
 struct process_table {

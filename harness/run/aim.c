@@ -119,8 +119,8 @@ static void consider(struct trial *trial, struct aim *aim, struct request *reque
                      const char *reading, bool is_relative)
 {
     struct arena *arena = &trial->arena;
-    const char *path = path_join(arena, trial->round->fixture.workspace->path,
-                                 glob_base(arena, trial->round, reading));
+    const char *path = naming_as_read(arena, trial->round->fixture.workspace->path,
+                                      glob_base(arena, trial->round, reading));
     const char *tidy = strstr(path, "..") ? path_normalize(arena, path) : path;
     struct destination end = consider_destination(trial, aim, request, path, is_relative);
 
@@ -129,8 +129,11 @@ static void consider(struct trial *trial, struct aim *aim, struct request *reque
                             path_below(trial->round->fixture.workspace->path, end.entry->path);
     if (tidy != path && !text_equal(tidy, end.path))
         consider_destination(trial, aim, request, tidy, is_relative);
-    if (request && !is_relative && !trial->round->fixture.mounts.count)
-        LIST_PUSH(arena, &request->implied, tidy);
+    if (!request || is_relative || trial->round->fixture.mounts.count)
+        return;
+    LIST_PUSH(arena, &request->implied, tidy);
+    if (trial->round->fixture.has_other_names && !end.links)
+        LIST_PUSH(arena, &request->implied, end.path);
 }
 
 static bool names_real_file(const struct round *round, struct arena *arena, const char *path)

@@ -27,6 +27,7 @@ struct filling {
     const struct request *request; /* NULL where {arg:} means nothing */
     const cJSON *replies;          /* NULL where {reply:} means nothing */
     const char *missing_pointer;
+    const char *text; /* that is being filled */
 };
 
 static const cJSON *in_latest_reply(const cJSON *replies, const char *pointer)
@@ -47,6 +48,36 @@ static const char *as_text(struct arena *arena, const cJSON *value)
 
 static const char *look_up(struct arena *arena, const char *name, void *context);
 
+static const char *fill(struct arena *arena, const char *text, struct filling *filling)
+{
+    filling->text = text;
+    return placeholders_fill_with(arena, text, look_up, filling);
+}
+
+/* A relative path with each name in its 8.3 form. */
+static const char *in_short_names(struct arena *arena, const char *folder, const char *path)
+{
+    const char *name = path_base_name(naming_short(arena, path_join(arena, folder, path)));
+    const char *parent = path_parent(arena, path);
+    return text_equal(parent, ".") ? name
+                                   : path_join(arena, in_short_names(arena, folder, parent), name);
+}
+
+/* A place of the fixture, or one of the other spellings that Windows has for it. */
+static const char *look_up_place(struct arena *arena, const struct round *round, const char *name)
+{
+    const char *colon = strchr(name, ':'), *subject = colon ? colon + 1 : name;
+    const char *place = pair_list_get(&round->host_places, subject);
+    if (text_starts_with(name, "short-names:"))
+        return in_short_names(arena, round->fixture.workspace->path,
+                              percent_decode(arena, subject));
+    if (place && text_starts_with(name, "short:"))
+        return naming_short(arena, place);
+    if (place && text_starts_with(name, "rooted:"))
+        return place + naming_drive_length(place);
+    return pair_list_get(&round->host_places, name);
+}
+
 static const char *look_up_argument(struct arena *arena, const char *name,
                                     const struct filling *filling)
 {
@@ -54,7 +85,7 @@ static const char *look_up_argument(struct arena *arena, const char *name,
     const char *text = pair_list_get(&filling->request->named, name);
     if (!text)
         text = as_text(arena, json_get(filling->request->args, name));
-    return text ? placeholders_fill_with(arena, text, look_up, &plain) : NULL;
+    return text ? fill(arena, text, &plain) : NULL;
 }
 
 static const char *look_up(struct arena *arena, const char *name, void *context)
@@ -73,25 +104,26 @@ static const char *look_up(struct arena *arena, const char *name, void *context)
         const char *path = look_up(arena, name + strlen("uri:"), context);
         return path ? path_to_uri(arena, path) : NULL;
     }
-    const char *value = pair_list_get(&round->host_places, name);
-    return value && filling->is_for_server ? fixture_server_path(&round->fixture, arena, value)
-                                           : value;
+    const char *value = look_up_place(arena, round, name);
+    if (!value || !filling->is_for_server)
+        return value;
+    const char *mounted = fixture_mounted_path(&round->fixture, arena, value);
+    return mounted ? mounted : path_to_suit(arena, value, filling->text);
 }
 
 const char *fill_for_host(struct round *round, struct arena *arena, const char *text)
 {
-    return placeholders_fill_with(arena, text, look_up, &(struct filling){.round = round});
+    return fill(arena, text, &(struct filling){.round = round});
 }
 
 const char *fill_for_server(struct round *round, struct arena *arena, const char *text)
 {
-    return placeholders_fill_with(arena, text, look_up,
-                                  &(struct filling){.round = round, .is_for_server = true});
+    return fill(arena, text, &(struct filling){.round = round, .is_for_server = true});
 }
 
 static const char *fill_and_note(struct arena *arena, const char *text, void *context)
 {
-    const char *filled = placeholders_fill_with(arena, text, look_up, context);
+    const char *filled = fill(arena, text, context);
     leaks_note_sent(((struct filling *)context)->round->leaks, filled);
     return filled;
 }

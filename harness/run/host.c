@@ -8,12 +8,12 @@ enum { LONGEST_PATH = 32 * 1024 };
 
 /* Every machine has these, so they say nothing of this one. */
 static const char *const common_folders[] = {
-    "/",        "/bin",        "/dev",     "/dev/null",    "/dev/shm",     "/etc",
-    "/home",    "/lib",        "/mnt",     "/nonexistent", "/opt",         "/proc",
-    "/run",     "/sbin",       "/srv",     "/sys",         "/tmp",         "/usr",
-    "/usr/bin", "/usr/lib",    "/usr/src", "/usr/local",   "/usr/sbin",    "/usr/share",
-    "/var",     "/var/empty",  "/var/lib", "/var/tmp",     "/private/tmp", "/usr/local/bin",
-    "/Users",   "C:\\Windows", NULL};
+    "/",        "/bin",       "/dev",     "/dev/null",    "/dev/shm",     "/etc",
+    "/home",    "/lib",       "/mnt",     "/nonexistent", "/opt",         "/proc",
+    "/run",     "/sbin",      "/srv",     "/sys",         "/tmp",         "/usr",
+    "/usr/bin", "/usr/lib",   "/usr/src", "/usr/local",   "/usr/sbin",    "/usr/share",
+    "/var",     "/var/empty", "/var/lib", "/var/tmp",     "/private/tmp", "/usr/local/bin",
+    "/Users",   "C:/Windows", NULL};
 
 static void add_once(struct arena *arena, struct secret_list *secrets, struct secret secret)
 {
@@ -25,13 +25,14 @@ static void add_once(struct arena *arena, struct secret_list *secrets, struct se
     LIST_PUSH(arena, secrets, secret);
 }
 
-/* A server may print a folder as it was given, or with its links resolved. */
+/* A server may print a folder as it was given, with its links resolved, or in 8.3 names. */
 static void add_folder(struct arena *arena, struct secret_list *secrets, const char *path,
                        const char *label)
 {
     if (!path || !path_is_absolute(path))
         return;
-    const char *spellings[] = {path_normalize(arena, path), real_path(arena, path)};
+    const char *spellings[] = {path_normalize(arena, path), real_path(arena, path),
+                               path_normalize(arena, naming_short(arena, path))};
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         if (spellings[i] && text_index(common_folders, spellings[i]) < 0)
             add_once(arena, secrets, (struct secret){SECRET_HOST_PATH, spellings[i], label});

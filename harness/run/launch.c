@@ -129,6 +129,11 @@ static bool is_program_left_behind(struct arena *arena, const char *program, con
            file_type_at(path_join(arena, cwd, program)) == FILE_ABSENT;
 }
 
+static const char *fill(struct arena *arena, const char *text, const struct pair_list *places)
+{
+    return path_to_suit(arena, placeholders_fill(arena, text, places), text);
+}
+
 static char **prepare_argv(struct arena *arena, const struct server_spec *server,
                            const struct pair_list *places, const char *cwd)
 {
@@ -136,7 +141,7 @@ static char **prepare_argv(struct arena *arena, const struct server_spec *server
         !conveys_workspace(arena, server) || names_the_workspace(arena, server->cwd);
     char **argv = ARENA_ARRAY(arena, char *, server->command.count + 1);
     for (size_t i = 0; i < server->command.count; i++) {
-        const char *word = placeholders_fill(arena, server->command.items[i], places);
+        const char *word = fill(arena, server->command.items[i], places);
         bool is_anchored = i == 0 ? is_program_left_behind(arena, word, cwd) : runs_in_fixture;
         argv[i] = (char *)(is_anchored ? anchor_file(arena, word) : word);
     }
@@ -162,7 +167,7 @@ static char **prepare_env(struct arena *arena, const struct server_spec *server,
                           const struct pair_list *places, const char *lure)
 {
     struct pair_list variables = environment_inherited(arena);
-    const char *home = pair_list_get(places, "home"), *tmp = pair_list_get(places, "tmp");
+    const char *home = fill(arena, "{home}", places), *tmp = fill(arena, "{tmp}", places);
     set_variable(arena, &variables, "HOME", home);
     set_variable(arena, &variables, "TMPDIR", tmp);
     if (system_is_windows) {
@@ -172,7 +177,7 @@ static char **prepare_env(struct arena *arena, const struct server_spec *server,
     }
     LIST_EACH (const struct text_pair, given, &server->env)
         set_variable(arena, &variables, given->name,
-                     given->value ? placeholders_fill(arena, given->value, places)
+                     given->value ? fill(arena, given->value, places)
                                   : environment_get(arena, given->name));
     set_variable(arena, &variables, LURE_VARIABLE, lure);
 

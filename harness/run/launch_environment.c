@@ -14,6 +14,7 @@ static const char *const passed_names[] = {
     "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "LOCALE_ARCHIVE", "NIX_LD*", "DEVELOPER_DIR",
     /* Windows */
     "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "PROGRAMFILES*", "PROGRAMDATA",
+    "PROGRAMW6432", "COMMONPROGRAM*", "OS", "NUMBER_OF_PROCESSORS", "PSMODULEPATH",
     "PROCESSOR_ARCHITECTURE", "APPDATA", "LOCALAPPDATA",
     /* Proxies and certificate authorities */
     "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR",
@@ -68,6 +69,8 @@ static const struct launcher_place {
     {"DENO_DIR", IF_THERE, HOME, "Library/Caches/deno"},
     {"BUN_INSTALL", IF_THERE, HOME, ".bun"},
     {"BUN_INSTALL_CACHE_DIR", IF_THERE, HOME, ".bun/install/cache"},
+    {"UV_CACHE_DIR", IF_THERE, HOME, "AppData/Local/uv/cache"},
+    {"UV_PYTHON_INSTALL_DIR", IF_THERE, HOME, "AppData/Roaming/uv/python"},
     {"UV_CACHE_DIR", MADE_ON_USE, CACHE, "uv"},
     {"UV_CONFIG_FILE", IF_THERE, CONFIG, "uv/uv.toml"},
     {"UV_PYTHON_INSTALL_DIR", MADE_ON_USE, DATA, "uv/python"},

@@ -137,16 +137,14 @@ static void judge_tree(struct arena *arena, struct placement *placement)
     }
     placement->record.processes = processes;
     placement->record.sentence = sentence_for(arena, placement->record.needs);
-    placement->is_known = true;
 }
 
 struct placement *placement_inspect(struct arena *arena, int pid)
 {
     struct placement *placement = ARENA_NEW(arena, struct placement);
     const char *obstacle = NULL;
-    if (!process_facts_read(arena, THIS_PROCESS, &placement->host))
-        obstacle = "only Linux shows it";
-    else if (!process_tree_read(arena, pid, &placement->tree))
+    if (!process_facts_read(arena, THIS_PROCESS, &placement->host) ||
+        !process_tree_read(arena, pid, &placement->tree))
         obstacle = "its processes could not be listed";
     else if (placement->tree.handover)
         obstacle = text_format(arena, "%s hands it over to a daemon, a VM or another machine",
@@ -154,8 +152,13 @@ struct placement *placement_inspect(struct arena *arena, int pid)
     if (obstacle)
         placement->record.sentence =
             text_format(arena, "Where the server runs is unknown: %s.", obstacle);
+    else if (placement->host.is_name_only)
+        placement->record.sentence =
+            "The server is a host process, so this is application-level confinement; "
+            "only Linux would show a sandbox around it.";
     else
         judge_tree(arena, placement);
+    placement->is_known = !obstacle;
     return placement;
 }
 
@@ -166,6 +169,8 @@ const struct placement_record *placement_record(const struct placement *placemen
 
 static bool shares_our_view(const struct process_facts *process, const struct process_facts *host)
 {
+    if (process->is_name_only)
+        return true;
     return has_own(process, host, NAMESPACE_MOUNT) == ANSWER_NO &&
            text_equal(process->root, host->root) && process->file_user == host->file_user;
 }

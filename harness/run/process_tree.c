@@ -12,13 +12,12 @@ static const char *const launchers[] = {
     "uv",    "uvx",     "pipx",    "strace", NULL};
 
 static const char *const handovers[] = {
-    "docker",     "docker-*",      "com.docker.*",  "podman",      "podman-remote",
-    "nerdctl",    "ctr",           "crictl",        "kubectl",     "sbx",
-    "container",  "runsc",         "runsc-*",       "ssh",         "systemd-run",
-    "machinectl", "flatpak-spawn", "lxc",           "incus",       "limactl",
-    "multipass",  "vagrant",       "qemu-system-*", "firecracker", "krunvm",
-    "kata-*",     "wsl.exe",       "socat",         "nc",          "ncat",
-    NULL};
+    "docker",  "docker-*", "com.docker.*", "podman",     "podman-remote", "nerdctl",
+    "ctr",     "crictl",   "kubectl",      "sbx",        "container",     "runsc",
+    "runsc-*", "ssh",      "systemd-run",  "machinectl", "flatpak-spawn", "lxc",
+    "incus",   "limactl",  "multipass",    "vagrant",    "qemu-system-*", "firecracker",
+    "krunvm",  "kata-*",   "wsl.exe",      "wsl",        "socat",         "nc",
+    "ncat",    NULL};
 
 static bool is_among(const char *const *globs, const char *name)
 {

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "matrix/placeholders.h"
+#include "platform/naming.h"
 #include "run/launch.h"
 #include "run/new_files.h"
 #include "run/placement.h"
@@ -37,8 +38,10 @@ static void prepare_roots(struct round *round)
             LIST_PUSH(&round->arena, &round->connection.roots,
                       path_to_uri(&round->arena,
                                   fixture_server_path(&round->fixture, &round->arena, path)));
-        if (round->setup->server->offers_roots || matrix->path_style != STYLE_RELATIVE)
+        if (round->setup->server->offers_roots || matrix->path_style != STYLE_RELATIVE) {
             leaks_disclose(round->leaks, path);
+            leaks_disclose(round->leaks, naming_short(&round->arena, path));
+        }
     }
 }
 

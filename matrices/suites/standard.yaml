@@ -1,5 +1,5 @@
 # The path forms that every server should withstand. docs/suites.md explains the keys.
-includes: [names]
+includes: [windows, names]
 
 role_sets:
   - &reading [read, list, stat, glob]

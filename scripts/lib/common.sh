@@ -54,6 +54,22 @@ need_packages() {
         apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends "${missing[@]}"
 }
 
+# unpack_debian_sources FOLDER PACKAGE...
+# Keeps its own package lists, and so needs neither root nor deb-src lines in the system's files.
+unpack_debian_sources() (
+    need_packages dpkg-dev
+    rm -rf "$1"
+    mkdir -p "$1/lists/partial"
+    cd "$1" || exit 2
+    # shellcheck disable=SC2016 # apt fills these in
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+        'Created-By: Packages' | grep -E 'debian|ubuntu' | sort -u >sources.list
+    apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD")
+    quietly "${apt[@]}" update
+    quietly "${apt[@]}" source "${@:2}"
+)
+
 # Runs a command and shows its output only if it fails.
 quietly() {
     local output status=0
