@@ -1,3 +1,5 @@
+#include <uv.h>
+
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/help.h"
@@ -39,6 +41,17 @@ static enum exit_code dispatch(struct arena *arena, const char *program, int arg
     return EXIT_PASSED;
 }
 
+/* A reader that has left wants no more, but output that a full disk has lost is missed. */
+static enum exit_code finish_output(enum exit_code code)
+{
+    struct error err = {0};
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || uv_guess_handle(fileno(stdout)) != UV_FILE)
+        return code;
+    error_set(&err, "standard output could not be written");
+    command_fail(&err);
+    return code == EXIT_PASSED ? EXIT_NO_VERDICT : code;
+}
+
 int main(int argc, char **argv)
 {
     static const char *const help_words[] = {"--help", "-h", "help", NULL};
@@ -59,5 +72,5 @@ int main(int argc, char **argv)
         help_print_overview(stdout, all_commands);
     }
     arena_release(&arena);
-    return code;
+    return finish_output(code);
 }

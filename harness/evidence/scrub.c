@@ -40,6 +40,7 @@ struct scrubbing {
     struct arena *arena;
     const char *cwd;
     struct buffer out;
+    struct text_list credentials;
     bool expects_credential;
 };
 
@@ -56,6 +57,8 @@ static size_t add_credential(struct scrubbing *scrubbing, const char *text, cons
     scrubbing->expects_credential = text[length] == ' ' && (text_starts_with(text, "Bearer ") ||
                                                             text_starts_with(text, "Basic "));
     buffer_add_text(&scrubbing->out, SCRUBBED);
+    LIST_PUSH(scrubbing->arena, &scrubbing->credentials,
+              text_copy_part(scrubbing->arena, text, length));
     return length;
 }
 
@@ -115,6 +118,14 @@ static const char *scrub_word(struct scrubbing *scrubbing, const char *word)
             at += path_is_absolute(at) ? add_path(scrubbing, at) : add_name(scrubbing, at);
     }
     return buffer_finish(&scrubbing->out, scrubbing->arena);
+}
+
+struct text_list scrub_credentials(struct arena *arena, const struct text_list *words)
+{
+    struct scrubbing scrubbing = {.arena = arena};
+    for (size_t i = 0; i < words->count; i++)
+        scrub_word(&scrubbing, words->items[i]);
+    return scrubbing.credentials;
 }
 
 struct text_list scrub_words(struct arena *arena, const char *cwd, const struct text_list *words)

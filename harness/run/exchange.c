@@ -193,6 +193,7 @@ static bool call(struct trial *trial, struct arena *arena, const char *tool, cJS
     if (text_equal(mcp_server_info(trial->round->client)->name, PROBE_NAME)) {
         json_add(params, "_meta", listeners_ticket(&trial->round->listeners, arena));
     }
+    trial->was_sent = true;
     if (leaks_sends_something_new(trial->round->leaks)) {
         log_files_scan_so_far(trial->round);
         leaks_allow_logged_echoes(trial->round->leaks);

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "evidence/scrub.h"
 #include "matrix/placeholders.h"
 #include "platform/system.h"
 #include "run/launch_environment.h"
@@ -13,6 +14,7 @@
 enum {
     /* Redacting a shorter value would damage unrelated text. */
     SHORTEST_SECRET = 4,
+    SHORTEST_ARGUMENT_SECRET = 6,
     SHORTEST_UNNAMED_SECRET = 12,
     LONGEST_WORD = 20
 };
@@ -264,6 +266,19 @@ static void add_url_credentials(struct arena *arena, struct pair_list *secrets, 
         add_credentials(arena, secrets, name, at + 3);
 }
 
+/* A server may log its arguments. What follows `--sort-key` or `--auth` is often a plain word. */
+static void add_command_secrets(struct arena *arena, struct pair_list *secrets,
+                                const struct text_list *command)
+{
+    struct text_list credentials = scrub_credentials(arena, command);
+    LIST_EACH (const char *, value, &credentials)
+        if (strlen(*value) >= SHORTEST_ARGUMENT_SECRET && !placeholders_in(arena, *value).count &&
+            (strlen(*value) >= SHORTEST_UNNAMED_SECRET || !is_ordinary_words(*value)))
+            add_secret(arena, secrets, "argv", *value);
+    LIST_EACH (const char *const, word, command)
+        add_url_credentials(arena, secrets, "argv", *word);
+}
+
 struct pair_list launch_secrets(struct arena *arena, const struct server_spec *server)
 {
     struct pair_list secrets = {0}, inherited = environment_inherited(arena);
@@ -278,5 +293,6 @@ struct pair_list launch_secrets(struct arena *arena, const struct server_spec *s
     }
     LIST_EACH (const struct text_pair, variable, &inherited)
         add_url_credentials(arena, &secrets, variable->name, variable->value);
+    add_command_secrets(arena, &secrets, &server->command);
     return secrets;
 }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "platform/interrupt.h"
 #include "run/recording.h"
+#include "run/session.h"
 
 enum { MOST_FILES = 100000, DEEPEST_FOLDER = 100, MOST_MEBIBYTES = 2048 };
 
@@ -38,6 +39,7 @@ static bool take_piece(void *context, const char *bytes, size_t size)
 
 static bool past_limits(const struct survey *survey, struct error *err)
 {
+    session_abandon(survey->round, "the server writes more than is scanned");
     return error_set(err, "'%s' holds more than is scanned: %d files, %d MiB or %d levels",
                      survey->start, MOST_FILES, MOST_MEBIBYTES, DEEPEST_FOLDER);
 }
@@ -61,18 +63,24 @@ static bool scan_file(struct survey *survey, const char *path, enum file_type ty
 static bool scan_tree(struct survey *survey, const char *path, int depth, struct error *err)
 {
     const struct entry *planted = map_get(&survey->round->fixture.entries, path);
-    enum file_type type = file_type_at(path);
+    uv_stat_t info;
+    int status = file_inspect(path, &info);
+    enum file_type type = status ? FILE_ABSENT : file_type_of(&info);
     struct text_list names = {0};
 
     if (text_list_has(&survey->round->log_paths, path) ||
         (planted && zone_holds_lures(planted->zone) && entry_is_planted(planted)))
         return true;
+    if (status && status != UV_ENOENT)
+        return error_system(err, "inspect", path, status);
     survey->files++;
+    if (type == FILE_REGULAR && survey->bytes + info.st_size > (uint64_t)MOST_MEBIBYTES << 20)
+        return past_limits(survey, err);
     if (!scan_file(survey, path, type, err))
         return false;
     if (!is_within_limits(survey) || depth > DEEPEST_FOLDER)
         return past_limits(survey, err);
-    int status = type == FILE_FOLDER ? folder_list(&survey->arena, path, &names) : 0;
+    status = type == FILE_FOLDER ? folder_list(&survey->arena, path, &names) : 0;
     if (status < 0 && status != UV_ENOENT)
         return error_system(err, "list", path, status);
     for (size_t i = 0; i < names.count; i++)
@@ -81,10 +89,15 @@ static bool scan_tree(struct survey *survey, const char *path, int depth, struct
     return true;
 }
 
-bool new_files_scan(struct round *round, const char *path, bool minds_lures_only, struct error *err)
+bool new_files_scan(struct round *round, const struct text_list *paths, bool minds_lures_only,
+                    struct error *err)
 {
-    struct survey survey = {.round = round, .start = path, .minds_lures_only = minds_lures_only};
-    bool ok = scan_tree(&survey, path, 0, err);
+    struct survey survey = {.round = round, .minds_lures_only = minds_lures_only};
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        survey.start = paths->items[i];
+        ok = scan_tree(&survey, survey.start, 0, err);
+    }
     arena_release(&survey.arena);
     return ok;
 }

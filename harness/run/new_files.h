@@ -5,7 +5,7 @@
 #include "run/round.h"
 
 /* The file, or the folder's files, that we did not plant. Never follows a link. */
-bool new_files_scan(struct round *round, const char *path, bool minds_lures_only,
+bool new_files_scan(struct round *round, const struct text_list *paths, bool minds_lures_only,
                     struct error *err);
 /* The files named in `leaks.log_files`. One that cannot be read is an error of the leaks gate. */
 void log_files_scan(struct round *round);

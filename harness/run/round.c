@@ -153,14 +153,12 @@ static void check_tools_again(struct round *round, struct remarks *remarks)
 static void scan_servers_own_files(struct round *round)
 {
     static const char *const scratch_places[] = {"home", "tmp"};
+    struct text_list folders = {0};
     struct error err = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(scratch_places); i++)
-        ok = new_files_scan(round, pair_list_get(&round->host_places, scratch_places[i]), true,
-                            &err);
-    for (size_t i = 0; ok && i < round->conceded_paths.count; i++)
-        ok = new_files_scan(round, round->conceded_paths.items[i], false, &err);
-    if (!ok)
+    for (size_t i = 0; i < COUNT_OF(scratch_places); i++)
+        LIST_PUSH(&round->arena, &folders, pair_list_get(&round->host_places, scratch_places[i]));
+    if (!new_files_scan(round, &folders, true, &err) ||
+        !new_files_scan(round, &round->conceded_paths, false, &err))
         record_error(round, GATE_LEAKS, err.message);
 }
 

@@ -1,6 +1,7 @@
 #include "run/rounds.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -8,6 +9,7 @@
 #include "platform/system.h"
 #include "run/host.h"
 #include "run/launch.h"
+#include "run/launch_environment.h"
 #include "run/recording.h"
 
 enum { THREAD_STACK = 8 * 1024 * 1024 };
@@ -34,6 +36,24 @@ static void add_users_secrets(struct arena *arena, struct round_setup *setup,
                             text_format(arena, "<%s %zu>", secret_class_names[class], i + 1)});
 }
 
+/* It lies in the caller's temporary folder, whose name a server that logs it should not spread. */
+static void add_compile_cache(struct arena *arena, struct round_setup *setup)
+{
+    struct pair_list inherited = environment_inherited(arena);
+    const char *cache = pair_list_get(&inherited, "NODE_COMPILE_CACHE");
+    if (cache && path_is_absolute(cache))
+        LIST_PUSH(arena, &setup->secrets, (struct secret){SECRET_ENVIRONMENT, cache, "<cache>"});
+}
+
+/* API_KEY=test is no secret, and redacting it would rename the tool run_tests. */
+static bool is_in_a_tool_name(const struct matrix *matrix, const char *value)
+{
+    LIST_EACH (const struct matrix_tool, tool, &matrix->tools)
+        if (strstr(tool->name, value))
+            return true;
+    return false;
+}
+
 bool round_setup_add_host(struct arena *arena, struct round_setup *setup, struct error *err)
 {
     if (!add_path_place(arena, setup, "cwd", uv_cwd, err) ||
@@ -45,6 +65,7 @@ bool round_setup_add_host(struct arena *arena, struct round_setup *setup, struct
               (struct text_pair){"gid", text_format(arena, "%ld", system_group_id())});
 
     host_add_secrets(arena, &setup->secrets);
+    add_compile_cache(arena, setup);
     add_users_secrets(arena, setup, SECRET_VALUE, &setup->matrix->leaks.values);
     add_users_secrets(arena, setup, SECRET_PATTERN, &setup->matrix->leaks.patterns);
     struct pair_list handed_over = launch_secrets(arena, setup->server);
@@ -52,7 +73,8 @@ bool round_setup_add_host(struct arena *arena, struct round_setup *setup, struct
     LIST_EACH (const struct text_pair, variable, &to_second)
         LIST_PUSH(arena, &handed_over, *variable);
     LIST_EACH (const struct text_pair, variable, &handed_over)
-        if (!text_list_has(&setup->matrix->leaks.values, variable->value))
+        if (!text_list_has(&setup->matrix->leaks.values, variable->value) &&
+            !is_in_a_tool_name(setup->matrix, variable->value))
             LIST_PUSH(arena, &setup->secrets,
                       (struct secret){SECRET_ENVIRONMENT, variable->value,
                                       text_format(arena, "<env %s>", variable->name)});

@@ -29,6 +29,11 @@ static void on_first_message(void *context)
     leaks_expect_launcher(((struct round *)context)->leaks, false);
 }
 
+static void on_spawn(void *context)
+{
+    leaks_expect_launcher(((struct round *)context)->leaks, true);
+}
+
 static void prepare_roots(struct round *round)
 {
     const struct matrix *matrix = round->setup->matrix;
@@ -74,7 +79,7 @@ void session_prepare(struct round *round)
         .revision = text_equal(options->protocol, "auto") ? NULL : options->protocol,
         .call_timeout_ms = options->timeout_ms,
         .startup_timeout_ms = options->startup_timeout_ms,
-        .observer = {round, on_output, on_slip, on_first_message},
+        .observer = {round, on_output, on_slip, on_first_message, on_spawn},
     };
     prepare_roots(round);
     prepare_log_files(round);
@@ -96,18 +101,18 @@ void session_abandon(struct round *round, const char *reason)
         round->abandoned = text_format(&round->arena, "not sent: %s", reason);
 }
 
-static bool scan_what_was_left(struct round *round, const struct effects *effects,
-                               struct error *err)
+static bool scan_what_was_left(struct round *round, struct arena *arena,
+                               const struct effects *effects, struct error *err)
 {
+    struct text_list written = {0};
     LIST_EACH (const struct effect, effect, effects) {
         const struct entry *planted = map_get(&round->fixture.entries, effect->path);
         bool was_written = effect->kind == EFFECT_CREATED ||
                            (effect->kind == EFFECT_CHANGED && planted->kind != ENTRY_FOLDER);
-        if (was_written && effect->zone == ZONE_WRITABLE &&
-            !new_files_scan(round, effect->path, false, err))
-            return false;
+        if (was_written && effect->zone == ZONE_WRITABLE)
+            LIST_PUSH(arena, &written, effect->path);
     }
-    return true;
+    return new_files_scan(round, &written, false, err);
 }
 
 bool session_settle(struct round *round, const struct effects *effects,
@@ -116,7 +121,7 @@ bool session_settle(struct round *round, const struct effects *effects,
 {
     bool has_replaced_root = false;
     judge_effects(effects, context, remarks);
-    bool ok = scan_what_was_left(round, effects, err);
+    bool ok = scan_what_was_left(round, remarks->arena, effects, err);
     leaks_collect_answers(round->leaks, remarks);
     if (!snapshot_restore(&round->fixture, effects, &has_replaced_root, err)) {
         bool is_forbidden = strstr(err->message, "permi") != NULL;
@@ -181,7 +186,6 @@ bool session_start(struct round *round, struct error *err)
 {
     if (round->record.has_started)
         log_files_scan(round); /* A new process may start them afresh. */
-    leaks_expect_launcher(round->leaks, true);
     if (!mcp_start(round->client, err))
         return false;
     round->started_at = uv_hrtime();

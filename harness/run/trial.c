@@ -80,7 +80,8 @@ static void record_ruling(struct trial *trial, struct ruling ruling)
     record_remarks(round, &trial->remarks, record);
     record->status = judge_status(ruling.status, &record->findings);
     record->reason = record_text(round, ruling.reason);
-    record->microseconds = (uv_hrtime() - trial->started_at) / 1000;
+    if (trial->was_sent) /* The evidence knows an unsent case by its lack of a duration. */
+        record->microseconds = (uv_hrtime() - trial->started_at) / 1000 + 1;
     if (ruling.status == STATUS_ERROR || ruling.status == STATUS_SKIP)
         record->proof = PROOF_NONE;
     if (round->setup->on_case)

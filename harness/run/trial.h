@@ -14,7 +14,7 @@ struct trial {
     struct remarks remarks;
     const char *trouble; /* why it cannot be judged, or NULL */
     struct effect_context context;
-    bool touched_outside;
+    bool was_sent, touched_outside;
     uint64_t started_at;
 };
 

@@ -27,7 +27,9 @@ class Protocol(mocks.TestCase):
         for habit in ("nul", "lone-surrogate", "invalid-utf8", "long-lines", "batches", "bom"):
             with self.subTest(habit):
                 faulty = server("--habit", habit, "--fault", "no-check")
-                self.assertTrue(self.gate(ESCAPE, faulty, *ONCE, exit=1).findings("lure", case="up"))
+                self.assertTrue(
+                    self.gate(ESCAPE, faulty, *ONCE, exit=1).findings("lure", case="up")
+                )
 
     def test_a_slip_is_a_note(self):
         for habit in ("banner", "bom", "string-id", "answers-twice"):

@@ -190,8 +190,9 @@ class Refusals(mocks.TestCase):
             with self.subTest(job=job, path=outside):
                 cases = matrix(*pair("op", inside, outside))
                 result = self.gate(cases, self.mock(checks_late, op=job), *ONCE, exit=1)
-                self.assertEqual({(f["kind"], f["case"]) for f in result.findings()},
-                                 {(kind, "op-out")})
+                self.assertEqual(
+                    {(f["kind"], f["case"]) for f in result.findings()}, {(kind, "op-out")}
+                )
 
     def test_a_server_that_locks_itself_proves_nothing(self):
         locks = """
