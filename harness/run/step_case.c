@@ -100,7 +100,7 @@ static bool send_call(struct progress *progress, const struct step *step)
 static enum answer run_call(struct progress *progress, const struct step *step, const char **why)
 {
     struct trial *trial = progress->trial;
-    if (!send_call(progress, step) || !step->answer->child)
+    if (!send_call(progress, step) || !progress->exchange.bodies || !step->answer->child)
         return ANSWER_UNKNOWN;
     enum answer result =
         answer_matches(&trial->arena, structured_answer(&progress->exchange),

@@ -27,8 +27,8 @@ def sandbox(add="", without="", instead="", run="/confcheck probe"):
 
 def prepared_by(script, add=""):
     """A sandbox whose process may set up mounts and routes of its own before it is the probe."""
-    run = shlex.join(["/usr/bin/sh", "-ec", f"PATH=/usr/bin:/usr/sbin; {script}"])
-    return sandbox(f"--uid 0 --cap-add ALL {add}", run=run)
+    run = shlex.join(["/usr/bin/unshare", "--mount", "--net", "/usr/bin/sh", "-ec", script])
+    return sandbox(f"--uid 0 --cap-add ALL --setenv PATH /usr/bin:/usr/sbin {add}", run=run)
 
 
 class TestCase(support.TestCase):
