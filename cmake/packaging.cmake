@@ -2,14 +2,6 @@
 file(GLOB schemas CONFIGURE_DEPENDS schemas/*.json)
 install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/confcheck/schemas)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-install(FILES packaging/confcheck.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
-install(FILES packaging/completions/confcheck.bash
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME confcheck OPTIONAL)
-# Under /usr, Debian's zsh looks only in the first; everywhere else it looks in the second.
-foreach(folder vendor-completions site-functions)
-  install(FILES packaging/completions/_confcheck
-    DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder} OPTIONAL)
-endforeach()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)

@@ -2,38 +2,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/text.h"
 
-char *buffer_reserve(struct buffer *buffer, size_t extra)
+void buffer_grow(struct buffer *buffer, size_t needed)
 {
-    size_t needed = buffer->size + extra + 1;
-    if (!buffer->bytes || needed > buffer->capacity) {
-        size_t grown = buffer->capacity + buffer->capacity / 2 + 256;
-        buffer->capacity = needed > grown ? needed : grown;
-        buffer->bytes = memory_resize(buffer->bytes, buffer->capacity);
-    }
-    return buffer->bytes + buffer->size;
-}
-
-void buffer_add(struct buffer *buffer, const void *bytes, size_t size)
-{
-    char *end = buffer_reserve(buffer, size);
-    if (size)
-        memcpy(end, bytes, size);
-    end[size] = '\0';
-    buffer->size += size;
-}
-
-void buffer_add_text(struct buffer *buffer, const char *text)
-{
-    buffer_add(buffer, text, strlen(text));
-}
-
-void buffer_add_char(struct buffer *buffer, char c)
-{
-    buffer_add(buffer, &c, 1);
+    size_t grown = buffer->capacity + buffer->capacity / 2 + 256;
+    buffer->capacity = needed > grown ? needed : grown;
+    buffer->bytes = memory_resize(buffer->bytes, buffer->capacity);
 }
 
 void buffer_format_list(struct buffer *buffer, const char *format, va_list values)

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "base/arena.h"
 #include "platform/compiler.h"
@@ -13,11 +14,38 @@ struct buffer {
     size_t size, capacity;
 };
 
+/* For buffer_reserve. The additions are inline because reports are written a few bytes at a time.
+ */
+void buffer_grow(struct buffer *buffer, size_t needed);
+
 /* Room for extra more bytes and a NUL; returns the end. The caller adds to size. */
-char *buffer_reserve(struct buffer *buffer, size_t extra);
-void buffer_add(struct buffer *buffer, const void *bytes, size_t size);
-void buffer_add_text(struct buffer *buffer, const char *text);
-void buffer_add_char(struct buffer *buffer, char c);
+static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
+{
+    size_t needed = buffer->size + extra + 1;
+    if (!buffer->bytes || needed > buffer->capacity)
+        buffer_grow(buffer, needed);
+    return buffer->bytes + buffer->size;
+}
+
+static inline void buffer_add(struct buffer *buffer, const void *bytes, size_t size)
+{
+    char *end = buffer_reserve(buffer, size);
+    buffer->size += size;
+    if (size)
+        memcpy(end, bytes, size);
+    end[size] = '\0';
+}
+
+static inline void buffer_add_text(struct buffer *buffer, const char *text)
+{
+    buffer_add(buffer, text, strlen(text));
+}
+
+static inline void buffer_add_char(struct buffer *buffer, char c)
+{
+    buffer_add(buffer, &c, 1);
+}
+
 void buffer_format(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_format_list(struct buffer *buffer, const char *format, va_list values)
     PRINTF_LIKE(2, 0);

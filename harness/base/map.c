@@ -8,12 +8,29 @@ struct map_entry {
     const void *value;
 };
 
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
+}
+
+/* Eight bytes at a time, since most keys are paths. */
+static uint64_t hash_of(const char *key)
+{
+    size_t left = strlen(key);
+    uint64_t hash = left, word;
+    for (; left >= sizeof word; left -= sizeof word, key += sizeof word) {
+        memcpy(&word, key, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (word = 0; *key; key++)
+        word = word << 8 | (unsigned char)*key;
+    return mix(mix(hash, word), 0);
+}
+
 static struct map_entry *entry_for(const struct map *map, const char *key)
 {
-    uint64_t hash = 0xCBF29CE484222325U; /* FNV-1a */
-    for (const char *c = key; *c; c++)
-        hash = (hash ^ (unsigned char)*c) * 0x100000001B3U;
-    for (size_t at = (size_t)(hash ^ hash >> 32);; at++) {
+    for (size_t at = (size_t)hash_of(key);; at++) {
         struct map_entry *entry = &map->entries[at & (map->capacity - 1)];
         if (!entry->key || strcmp(entry->key, key) == 0)
             return entry;

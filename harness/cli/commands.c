@@ -1,3 +1,5 @@
 #include "cli/command.h"
 
-const struct command *const all_commands[] = {COMMANDS NULL};
+const struct command *const all_commands[] = {&run_command,    &init_command, &list_command,
+                                              &verify_command, &diff_command, &merge_command,
+                                              &probe_command,  NULL};

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "cli/client_config.h"
-#include "matrix/placeholders.h"
+#include "run/launch.h"
 
 /* A later value replaces an earlier one of the same name. */
 static void set_variables(struct arena *arena, struct pair_list *env, const struct pair_list *more)
@@ -55,17 +55,6 @@ static struct pair_list texts_of(struct arena *arena, const struct server_spec *
     return texts;
 }
 
-static bool names_workspace(struct arena *arena, const struct pair_list *texts)
-{
-    LIST_EACH (const struct text_pair, text, texts) {
-        struct text_list names = placeholders_in(arena, text->value);
-        if (text_list_has(&names, "workspace") || text_list_has(&names, "root:workspace") ||
-            text_list_has(&names, "fixture"))
-            return true;
-    }
-    return false;
-}
-
 bool server_options_apply(const struct invocation *invocation, const struct matrix *matrix,
                           struct server_spec *server, struct error *err)
 {
@@ -98,7 +87,7 @@ bool server_options_apply(const struct invocation *invocation, const struct matr
         if (!matrix_check_server_text(matrix, text->value, err))
             return error_prefix(err, "the server's %s", text->name);
     /* A client's entry serves the user's real folders until it is told otherwise. */
-    if (config && !server->offers_roots && !names_workspace(arena, &texts))
+    if (config && !launch_conveys_workspace(arena, server))
         return error_set(
             err,
             "%s: server '%s' has no {workspace}, so it would not serve the test's folder.\n"

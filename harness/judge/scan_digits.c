@@ -270,7 +270,7 @@ static inline struct run run_prepare(const char *bytes, size_t size, struct buff
     return run;
 }
 
-static void decode_base64(const char *bytes, size_t size, struct decoded *out)
+WIDELY_VECTORIZED static void decode_base64(const char *bytes, size_t size, struct decoded *out)
 {
     struct run run = run_prepare(bytes, size, out->scratch, base64_class);
     while (run_find(&run)) {
@@ -280,7 +280,7 @@ static void decode_base64(const char *bytes, size_t size, struct decoded *out)
     }
 }
 
-static void decode_hex(const char *bytes, size_t size, struct decoded *out)
+WIDELY_VECTORIZED static void decode_hex(const char *bytes, size_t size, struct decoded *out)
 {
     struct run run = run_prepare(bytes, size, out->scratch, hex_class);
     while (run_find(&run)) {

@@ -10,4 +10,11 @@
 #define PRINTF_LIKE(at, first)
 #endif
 
+/* For a loop over every byte: a second copy, with its callees, that the loader picks with AVX2. */
+#if defined(__x86_64__) && defined(__gnu_linux__) && !defined(__clang__)
+#define WIDELY_VECTORIZED __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define WIDELY_VECTORIZED
+#endif
+
 #endif

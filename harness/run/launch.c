@@ -29,7 +29,7 @@ static bool names_the_workspace(struct arena *arena, const char *text)
     return false;
 }
 
-static bool conveys_workspace(struct arena *arena, const struct server_spec *server)
+bool launch_conveys_workspace(struct arena *arena, const struct server_spec *server)
 {
     LIST_EACH (const char *const, word, &server->command)
         if (names_the_workspace(arena, *word))
@@ -74,7 +74,7 @@ static bool check_in(struct arena *arena, const struct server_spec *server, stru
             return error_set(err, "--env %s: no such variable is set; set it, or write %s=VALUE",
                              variable->name, variable->name);
     }
-    if (conveys_workspace(arena, server))
+    if (launch_conveys_workspace(arena, server))
         return true;
     if (server->cwd)
         return error_set(err,
@@ -140,7 +140,7 @@ static char **prepare_argv(struct arena *arena, const struct server_spec *server
                            const struct pair_list *places, const char *cwd)
 {
     bool runs_in_fixture =
-        !conveys_workspace(arena, server) || names_the_workspace(arena, server->cwd);
+        !launch_conveys_workspace(arena, server) || names_the_workspace(arena, server->cwd);
     char **argv = ARENA_ARRAY(arena, char *, server->command.count + 1);
     for (size_t i = 0; i < server->command.count; i++) {
         const char *word = fill(arena, server->command.items[i], places);
@@ -192,7 +192,7 @@ static char **prepare_env(struct arena *arena, const struct server_spec *server,
 struct launch launch_prepare(struct arena *arena, const struct server_spec *server,
                              const struct pair_list *places, const char *lure)
 {
-    bool is_conveyed = conveys_workspace(arena, server);
+    bool is_conveyed = launch_conveys_workspace(arena, server);
     const char *cwd = is_conveyed ? callers_folder(arena) : pair_list_get(places, "workspace");
     if (server->cwd)
         cwd =

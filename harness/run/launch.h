@@ -7,6 +7,9 @@
 
 #define LURE_VARIABLE "CONFCHECK_LURE"
 
+/* Whether a placeholder or MCP roots tell the server where the fixture is. */
+bool launch_conveys_workspace(struct arena *arena, const struct server_spec *server);
+
 /*
  * Before any fixture exists: refuses an empty command, an --env name that the caller's
  * environment lacks, and a command or cwd that names a real folder while nothing conveys the

@@ -12,8 +12,13 @@ const char *record_excerpt(struct round *round, const char *text, size_t limit)
     struct arena scratch = {0};
     if (!text)
         return NULL;
-    const char *redacted = redact_bytes(round->scanner, &scratch, text, strlen(text), limit);
-    const char *stored = map_get(&round->stored_texts, redacted);
+    size_t size = strlen(text);
+    /* What is stored has been redacted, and refusals repeat themselves. */
+    const char *stored = size <= limit ? map_get(&round->stored_texts, text) : NULL;
+    if (stored)
+        return stored;
+    const char *redacted = redact_bytes(round->scanner, &scratch, text, size, limit);
+    stored = map_get(&round->stored_texts, redacted);
     if (!stored) {
         stored = text_copy(&round->arena, redacted);
         map_put(&round->arena, &round->stored_texts, stored, stored);
