@@ -38,6 +38,7 @@ SOURCE = folder_from("CONFCHECK_SOURCE", Path(__file__).resolve().parents[3])
 BUILD = folder_from("CONFCHECK_BUILD", SOURCE / "build")
 CACHE = folder_from("CONFCHECK_CACHE", SOURCE / ".cache")
 MATRICES = SOURCE / "matrices"
+REFERENCE = SOURCE / "evidence/repomix-1.18.0"
 REAL = SOURCE / "harness/tests/real"
 NODE_MODULES = CACHE / "servers/node_modules"
 

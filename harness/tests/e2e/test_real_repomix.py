@@ -44,6 +44,7 @@ class FifteenCases(support.TestCase):
         result = self.gate("repomix", support.repomix())
         digest = hashlib.sha256((result.path / "normalized-1.json").read_bytes()).hexdigest()
         self.assertEqual(result.summary["digests"], [digest, digest])
+        self.assertEqual(support.Bundle(support.REFERENCE).summary["digests"], [digest, digest])
         self.command("sha256sum", "--check", "SHA256SUMS", cwd=result.path)
 
     def test_twenty_runs_by_two_users_in_twenty_folders_have_one_digest(self):

@@ -9,6 +9,22 @@ import support
 from evidence_support import ENVELOPE, edit, redo_sums, sha256, statement_of
 
 
+class Reference(evidence_support.TestCase):
+    """The committed bundle keeps format 1 readable. Never write it again to mend these tests."""
+
+    def test_it_verifies_with_its_key(self):
+        key = support.REFERENCE.with_name("repomix-1.18.0.public.pem")
+        self.verify(support.REFERENCE, "--key", key, "--require-pass", says="15 defined")
+        self.assertEqual(support.Bundle(support.REFERENCE).summary["format"], 1)
+        self.assert_clean(support.Bundle(support.REFERENCE), support.SOURCE, support.CACHE)
+
+    def test_it_can_be_compared_and_merged_and_its_matrix_loads(self):
+        self.confcheck("diff", support.REFERENCE, support.REFERENCE)
+        merged = self.confcheck("merge", support.REFERENCE, "--out", "merged")
+        self.verify(merged.path)
+        self.assertIn("unc_path", self.confcheck("list", support.REFERENCE / "matrix.yaml").stdout)
+
+
 class Unsigned(evidence_support.TestCase):
     def test_an_intact_bundle_shows_its_verdict_skips_and_waivers(self):
         folder = self.bundle("out", waive=[{"kind": "host-path", "reason": "by design"}])

@@ -1,5 +1,5 @@
 # Each fuzz_NAME.c is a libFuzzer program; NAME.dict, where there is one, suits its -dict option.
-#   CC=clang cmake -B build-fuzz -DCONFCHECK_FUZZ=ON -DCONFCHECK_SANITIZE=ON
+# scripts/fuzz builds and runs them.
 if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang")
   message(FATAL_ERROR "CONFCHECK_FUZZ needs clang: configure a new folder with CC=clang")
 endif()
