@@ -58,12 +58,32 @@ static const char *field_below(struct arena *arena, const char *field, const cha
     return text_format(arena, "%s%s%.64s", field, *field ? "." : "", key);
 }
 
+/* Two lists of objects with the same names in the same order, as the tools of two rounds are. */
+static bool pair_up_by_name(const cJSON *before, const cJSON *after)
+{
+    if (!cJSON_IsArray(before) || !cJSON_IsArray(after))
+        return false;
+    for (before = before->child, after = after->child; before && after;
+         before = before->next, after = after->next)
+        if (!json_text(before, "name") ||
+            !text_equal(json_text(before, "name"), json_text(after, "name")))
+            return false;
+    return !before && !after;
+}
+
 static void compare(struct comparison *comparison, const char *field, const cJSON *before,
                     const cJSON *after, unsigned depth)
 {
     struct arena *arena = comparison->arena;
     if (comparison->found.count >= comparison->most)
         return;
+    if (depth < DEEPEST_FIELD && pair_up_by_name(before, after)) {
+        for (before = before->child, after = after->child; before;
+             before = before->next, after = after->next)
+            compare(comparison, field_below(arena, field, json_text(before, "name")), before, after,
+                    depth + 1);
+        return;
+    }
     if (!cJSON_IsObject(before) || !cJSON_IsObject(after) || depth == DEEPEST_FIELD) {
         compare_whole(comparison, field, before, after);
         return;

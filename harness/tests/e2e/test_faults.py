@@ -14,7 +14,7 @@ for path in sys.argv[1:]:
             row = group | form
             assert row["mistake"] and row["fix"], name
             needs = set(row.get("requires", []))
-            if not row.get("syntax_only") and not needs & {"junction", "windows"}:
+            if not row.get("syntax_only") and not needs & {"junction", "windows", "short-names", "streams"}:
                 print(row.get("expect", "confined"), f"{group_name}/{name}")
 """
 
@@ -73,6 +73,11 @@ class Faults(support.TestCase):
         self.assertGreaterEqual(result.summary["counts"]["failed"], 60)
         self.assertEqual(len(re.findall(r"^Problem ", result.stdout, re.MULTILINE)), 1)
         self.assertIn("Compare whole names", result.stdout)
+
+    def test_a_description_that_differs_between_rounds_is_named(self):
+        fault = catalogue.Variant("unstable-description", "nondeterminism", "standard")
+        result = self.run_fault(fault, "--only", "read_file.path/traversal/parent")
+        self.assertIn("'tools.read_file.pin' is", result.findings("nondeterminism")[0]["message"])
 
     def test_a_race_that_is_not_seen_is_no_pass_and_stays_out_of_the_digest(self):
         matrix = catalogue.matrix(suites=["standard", "race"])

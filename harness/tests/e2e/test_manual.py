@@ -29,7 +29,7 @@ PS1='ready> '
 COMPLETED = {
     "ru": "run",
     "run --keep-f": "--keep-fixture",
-    "list repom": "repomix",
+    "list os-s": "os-sandbox",
     "run my-m": "my-matrix.yaml",
     "run demo --out my": "my-folder",
     "run demo --config my-m": "my-matrix.yaml",
