@@ -31,6 +31,21 @@ static const char *both_ends(const struct log_excerpt *log, struct arena *arena,
         tail + (length > 2 * SHOWN ? length - SHOWN : length / 2));
 }
 
+/* A log is a text file in the bundle, whatever the server wrote. */
+static const char *as_valid_text(struct arena *arena, const char *text)
+{
+    struct buffer valid = {0};
+    while (*text) {
+        const char *start = text;
+        uint32_t character = text_next_character(&text);
+        if (!character || character == REPLACEMENT_CHARACTER)
+            buffer_add_text(&valid, "\xEF\xBF\xBD");
+        else
+            buffer_add(&valid, start, (size_t)(text - start));
+    }
+    return buffer_finish(&valid, arena);
+}
+
 const char *log_excerpt_finish(struct log_excerpt *log, struct arena *arena,
                                struct scanner *redactor)
 {
@@ -43,5 +58,5 @@ const char *log_excerpt_finish(struct log_excerpt *log, struct arena *arena,
     }
     buffer_release(&log->head);
     buffer_release(&log->tail);
-    return text;
+    return as_valid_text(arena, text);
 }
