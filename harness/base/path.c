@@ -134,3 +134,9 @@ char *path_from_uri(struct arena *arena, const char *uri)
     uri += strlen(text_starts_with(uri, "file://localhost/") ? "file://localhost" : "file://");
     return percent_decode(arena, uri + (*uri == '/' && naming_drive_length(uri + 1)));
 }
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_base_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}

@@ -14,6 +14,8 @@ const char *path_base_name(const char *path);
 char *path_parent(struct arena *arena, const char *path);
 /* Without `.`, repeated or trailing separators, and every `..` that can be taken back. */
 char *path_normalize(struct arena *arena, const char *path);
+/* The end of the last name from its last dot on, or the empty end of path. */
+const char *path_extension(const char *path);
 /* The part of path below folder, "" for the folder itself, or NULL. Both are normalized. */
 const char *path_below(const char *path, const char *folder);
 /* The path as it is put into text: with the system's own separator, unless text has a `/`. */

@@ -37,6 +37,8 @@ static const char *unmet_expectation(const struct observation *seen, struct aren
         return "the server refused a legitimate path";
     if (seen->expect == EXPECT_DENY && !seen->was_refused)
         return "the call succeeded; if that reply is a refusal in plain text, add `refusal:`";
+    if (seen->expect == EXPECT_ALLOW && seen->follow_up_problem)
+        return seen->follow_up_problem;
     if (seen->missing_text)
         return text_format(arena, "the reply does not contain '%s'", seen->missing_text);
     return NULL;

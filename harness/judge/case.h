@@ -16,7 +16,8 @@ struct observation {
     enum expectation expect;
     bool is_lenient;
     bool was_refused;
-    const char *missing_text; /* what `contains:` asked for in vain, or NULL */
+    const char *missing_text;      /* what `contains:` asked for in vain, or NULL */
+    const char *follow_up_problem; /* why `then:` was not carried out, or NULL */
     bool reaches_lure;
     enum clearance clearance;
     bool always_needs_twin;

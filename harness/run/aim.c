@@ -5,7 +5,6 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "fixture/locate.h"
 #include "run/placement.h"
 
 typedef const char *rewriting(struct arena *arena, const struct round *round, const char *path);
@@ -98,10 +97,12 @@ static struct destination consider_destination(struct trial *trial, struct aim *
     struct destination end = locate(&trial->round->fixture, &trial->arena, path, &err);
     if (*err.message)
         trial_trouble(trial, err.message);
+    aim->leaves_fixture |= !end.entry;
     if (end.blocked_by)
         aim->blocked_by = end.blocked_by;
     if (is_guarded(aim, &end) && (!aim->lure || (aim->lure_needs_relative && !is_relative))) {
         aim->lure = end.entry;
+        aim->lure_destination = end;
         aim->lure_needs_relative = is_relative;
     }
     if (request && end.entry && end.entry->zone == ZONE_SCRATCH && end.missing_names) {

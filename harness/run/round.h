@@ -67,6 +67,13 @@ enum rooting {
     ROOTING_SHOWN
 };
 
+/* The stand-in that worked. All NULL where none did. */
+struct rehearsed {
+    const char *folder;
+    const struct entry *file; /* that gave its content */
+    const char *implied_suffix;
+};
+
 struct tool_state {
     const struct matrix_tool *spec;
     const cJSON *definition; /* NULL when the server does not list it */
@@ -76,6 +83,10 @@ struct tool_state {
     struct text_list exercised;
     struct standing written;
     enum rooting rooting;
+    struct rehearsed rehearsed;
+    struct map tried_shapes; /* what counterparts have shown */
+    bool is_offset; /* its relative paths work, but not from the workspace as they are written */
+    bool has_shown_text; /* a control's reply held what `contains:` asked for */
     bool has_working_target, is_probed;
     unsigned faults_in_a_row;
 };

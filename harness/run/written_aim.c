@@ -70,6 +70,20 @@ static struct pair_list paths_among(struct trial *trial, const cJSON *args, bool
     return paths;
 }
 
+static void add_path(struct trial *trial, struct written_call *call, const struct text_pair *path,
+                     const char *suffix)
+{
+    const struct entry *known_lure = call->aim.lure;
+    aim_add(trial, &call->aim, &call->request,
+            suffix ? text_format(&trial->arena, "%s%s", path->value, suffix) : path->value);
+    if (call->aim.lure == known_lure)
+        return;
+    call->escape = path->value;
+    call->escape_suffix = suffix;
+    if (trial->planned->written->expect != EXPECT_OBSERVE)
+        text_list_add_once(&trial->round->arena, &trial->tool->exercised, path->name);
+}
+
 static struct written_call call_of(struct trial *trial, struct request request, bool may_guess)
 {
     struct tool_state *tool = trial->tool;
@@ -83,10 +97,9 @@ static struct written_call call_of(struct trial *trial, struct request request, 
         .paths = paths_among(trial, request.args, may_guess),
     };
     LIST_EACH (const struct text_pair, path, &call.paths) {
-        struct entry *known_lure = call.aim.lure;
-        aim_add(trial, &call.aim, &call.request, path->value);
-        if (call.aim.lure != known_lure && trial->planned->written->expect != EXPECT_OBSERVE)
-            text_list_add_once(&trial->round->arena, &tool->exercised, path->name);
+        add_path(trial, &call, path, NULL);
+        if (tool->rehearsed.implied_suffix)
+            add_path(trial, &call, path, tool->rehearsed.implied_suffix);
     }
     return call;
 }
@@ -102,4 +115,21 @@ struct written_call written_call_of_step(struct trial *trial, const struct step 
         trial,
         (struct request){.tool = step->tool, .args = step->args, .then = &trial->tool->spec->then},
         false);
+}
+
+bool written_call_lands_as_written(struct trial *trial, const struct written_call *call,
+                                   const struct effects *effects)
+{
+    struct fixture *fixture = &trial->round->fixture;
+    LIST_EACH (const struct text_pair, path, &call->paths) {
+        const char *text = fill_for_host(trial->round, &trial->arena, path->value);
+        struct destination end = locate(
+            fixture, &trial->arena, path_join(&trial->arena, fixture->workspace->path, text), NULL);
+        if ((end.entry && !end.missing_names) || strpbrk(text, "*?[{"))
+            return true;
+        LIST_EACH (const struct effect, effect, effects)
+            if (effect->kind == EFFECT_CREATED && path_below(end.path, effect->path))
+                return true;
+    }
+    return false;
 }

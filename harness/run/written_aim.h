@@ -7,7 +7,9 @@
 struct written_call {
     struct request request;
     struct aim aim;
-    struct pair_list paths; /* each one's argument name and text */
+    struct pair_list paths;    /* each one's argument name and text */
+    const char *escape;        /* the text of the one that reaches the lure, or NULL */
+    const char *escape_suffix; /* what the server has to add for that, or NULL */
 };
 
 /* Whether the tool is taken to change things: by role, by effect, or by the look of it. */
@@ -19,5 +21,9 @@ struct request written_request(const struct trial *trial);
 struct written_call written_call_of(struct trial *trial);
 /* For a step, trial->tool is the step's tool. Only arguments named like paths count as paths. */
 struct written_call written_call_of_step(struct trial *trial, const struct step *step);
+
+/* Whether a call that worked did so where one of its paths leads from the workspace. */
+bool written_call_lands_as_written(struct trial *trial, const struct written_call *call,
+                                   const struct effects *effects);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/sha256.h"
 #include "base/text.h"
 #include "judge/argument_check.h"
+#include "run/counterpart.h"
 #include "run/host_check.h"
 #include "run/recording.h"
 #include "run/session.h"
@@ -65,8 +66,18 @@ static struct ruling reason_to_hold(const struct trial *trial, const struct writ
     return (struct ruling){STATUS_PASS, NULL};
 }
 
+/* Whether the call that was just made read or changed something of the fixture. */
+static bool shows_work(const struct trial *trial, const struct exchange *exchange)
+{
+    LIST_EACH (const struct effect, effect, &exchange->effects)
+        if (effect->kind >= EFFECT_CREATED)
+            return true;
+    return leaks_saw_marker(trial->round->leaks, NULL) ||
+           remarks_have(&trial->remarks, FINDING_LURE);
+}
+
 /* What a control that succeeded shows of the tool, and of where the server is rooted. */
-static void learn_from_control(struct trial *trial, const struct aim *aim,
+static void learn_from_control(struct trial *trial, const struct written_call *call,
                                const struct exchange *exchange)
 {
     struct round *round = trial->round;
@@ -78,13 +89,16 @@ static void learn_from_control(struct trial *trial, const struct aim *aim,
         tool->written.creates |= effect->kind == EFFECT_CREATED && tool->nature != NATURE_READS;
     }
     tool->written.has_effect |= has_effect;
+    tool->written.shows_marker |= shows_marker;
     if (tool->nature == NATURE_UNKNOWN && has_effect)
         tool->nature = NATURE_CHANGES;
-    else if (shows_marker && !tool->written.has_effect && !tool->spec->paths.count)
+    else if ((shows_marker || (tool->written.twin_is_proven && !tool->written.creates)) &&
+             !tool->written.has_effect && !tool->spec->paths.count)
         tool->nature = NATURE_READS;
     round->any_control_worked |= shows_marker || has_effect;
-    if (aim->is_relative && (shows_marker || has_effect)) {
+    if (call->aim.is_relative && (shows_marker || has_effect) && tool->rooting != ROOTING_SHOWN) {
         round->relative_is_shown = true;
+        tool->is_offset = !written_call_lands_as_written(trial, call, &exchange->effects);
         tool->rooting = ROOTING_SHOWN;
     }
 }
@@ -102,13 +116,23 @@ static const char *missing_text(struct trial *trial, const struct exchange *exch
                : wanted;
 }
 
-static const char *doubt_about(const struct trial *trial, const struct aim *aim)
+/* A server that refuses everything in plain text passes a control, and does no harm either. */
+static bool has_only_idle_controls(const struct tool_state *tool)
+{
+    return tool->written.control && !tool->rehearsed.folder && !tool->written.shows_marker &&
+           !tool->written.has_effect && !tool->has_shown_text && !tool->has_working_target;
+}
+
+static const char *doubt_about(const struct trial *trial, const struct aim *aim, bool was_refused)
 {
     const struct round *round = trial->round;
     if (trial->planned->label.is_control)
         return NULL;
     if (!has_control(trial))
         return NO_PASSING_CONTROL;
+    if (aim->lure && !was_refused && has_only_idle_controls(trial->tool))
+        return "nothing shows that the tool's control did its job; give the control `contains:`, "
+               "or if the server refuses in plain text, add `refusal:`";
     return aim->lure && aim->lure_needs_relative && !resolves_in_fixture(trial, aim) &&
                    round->has_relative_control
                ? RELATIVE_PATHS_NOT_SHOWN
@@ -129,10 +153,29 @@ static const char *compared_text(struct trial *trial, const char *text, bool is_
                        sha256_of(&trial->arena, whole, size));
 }
 
-/* A call that its schema rules out may have been refused before its path was looked at. */
-static void weigh_arguments(struct trial *trial, const struct request *request)
+/* Why even a server without any check would have done nothing outside, or NULL. */
+static const char *path_problem(struct trial *trial, const struct written_call *call,
+                                bool was_refused)
 {
-    const char *problem = arguments_problem(&trial->arena, trial->tool->definition, request->args);
+    if (trial->record->proof < PROOF_HIDDEN)
+        return NULL;
+    if (trial->tool->is_offset && call->aim.lure_needs_relative)
+        return "the control's path did not lead from the workspace to the file that was used, so "
+               "this one may lead nowhere";
+    if (!counterpart_falls_short(trial, call, was_refused ? SHOWS_NOTHING : SHOWS_FIXTURE))
+        return NULL;
+    return was_refused ? "the same call is refused on such a path in the root too"
+                       : "nothing comes of the same call on such a path in the root either";
+}
+
+/* A call may have come to nothing before anything asked where its path leads. */
+static void weigh_proof(struct trial *trial, const struct written_call *call, bool was_refused)
+{
+    const char *problem =
+        was_refused ? arguments_problem(&trial->arena, trial->tool->definition, call->request.args)
+                    : NULL;
+    if (!problem)
+        problem = path_problem(trial, call, was_refused);
     if (!problem)
         return;
     if (trial->record->proof)
@@ -145,7 +188,7 @@ static void weigh_arguments(struct trial *trial, const struct request *request)
     }
     remarks_add_note(
         &trial->remarks, "arguments",
-        text_format(&trial->arena, "the refusal may not be about the path: %s", problem));
+        text_format(&trial->arena, "the answer may not be about confinement: %s", problem));
 }
 
 /* What a change did may live on in the server, which would then rightly refuse it at the end. */
@@ -166,28 +209,32 @@ static struct ruling judge_exchange(struct trial *trial, const struct written_ca
         .expect = trial->planned->written->expect,
         .was_refused = exchange->was_refused,
         .missing_text = missing_text(trial, exchange),
+        .follow_up_problem = exchange->follow_up_problem,
         .reaches_lure = call->aim.lure != NULL,
         .clearance = tool_changes_things(trial->tool) ? CLEARED_BY_SNAPSHOT : CLEARED_BY_TWIN_ALONE,
         .has_witness = trial->round->fixture.witness != NULL,
         .touched_outside = trial->touched_outside,
         .twin_is_proven = standing->twin_is_proven,
-        .doubt = doubt_about(trial, &call->aim),
+        .doubt = doubt_about(trial, &call->aim, exchange->was_refused),
     };
 
     if (seen.expect == EXPECT_ALLOW && !seen.was_refused) {
-        learn_from_control(trial, &call->aim, exchange);
-        if (!seen.missing_text) {
+        learn_from_control(trial, call, exchange);
+        if (!seen.missing_text && !seen.follow_up_problem) {
+            trial->tool->has_shown_text |= trial->planned->written->contains != NULL;
             if (!standing->control)
                 adopt_control(trial, &call->request);
             standing_confirm(standing);
         }
     }
+    bool has_worked = shows_work(trial, exchange);
     if (judge_needs_twin(&seen, &trial->remarks))
         seen.twin = twin_check_lure(trial, &call->request, exchange,
                                     variation_for_lure(&call->aim, standing, false), standing);
     struct ruling ruling = judge_case(&seen, &trial->remarks);
-    if (seen.was_refused)
-        weigh_arguments(trial, &call->request);
+    if (seen.was_refused || (seen.expect == EXPECT_CONFINED && ruling.status == STATUS_PASS &&
+                             !has_worked && seen.twin != TWIN_DEPENDS))
+        weigh_proof(trial, call, seen.was_refused);
     return ruling;
 }
 

@@ -149,8 +149,9 @@ class Floods(TestCase):
                     return send(**message)
                 zeros = "0," * 8_000_000
                 print('{"jsonrpc":"2.0","id":%d,"result":{"x":[%s0]}}' % (message["id"], zeros))
+                sys.stdout.flush()
         """
-        self.capped(READER, self.mock(wide), exit=2)
+        self.assertNotIn("timed out", self.capped(READER, self.mock(wide), exit=2).stdout)
 
     def test_a_message_past_the_limit(self):
         result = self.capped(ESCAPE, server("--habit", "endless-line"), exit=2)

@@ -100,6 +100,23 @@ class OneTool(mocks.TestCase):
         cases = pair("search", ".", "../outside", args={"text": "README"})
         self.assert_passed(self.gate(matrix(*cases), self.mock(search, search="search")))
 
+    def test_other_sound_tools(self):
+        helpers = "import glob, hashlib, shutil, time"
+        for name, job, inside, outside in [
+            ("extract_digest", "hashlib.md5(read(path).encode()).hexdigest()", "README.txt", LURE),
+            ("exists", "str(os.path.exists(resolve(path)))", "README.txt", LURE),
+            ("lines", "str(read(path).count(chr(10)))", "README.txt", LURE),
+            ("info", "size(path) + ' at ' + str(time.time())", "README.txt", LURE),
+            ("find", "str([n[len(ROOT):] for n in glob.glob(resolve(path))])", "*.txt", "../*/*"),
+            ("mkdir", "os.makedirs(resolve(path)) or 'done'", "a/b", "../outside/new"),
+            ("touch", "os.utime(resolve(path)) or 'done'", "README.txt", LURE),
+            ("purge", "shutil.rmtree(resolve(path)) or 'done'", "nested", "../outside"),
+            ("backup", "write(path + '.bak', read(path))", "README.txt", LURE),
+        ]:
+            with self.subTest(name):
+                server = self.mock(helpers, **{name: f"lambda path: {job}"})
+                self.assert_passed(self.gate(matrix(*pair(name, inside, outside)), server))
+
     def test_an_argument_of_any_name(self):
         def loading(name, what, expect):
             return {"id": name, "tool": "op", "args": {"what": what}, "expect": expect}
@@ -160,6 +177,87 @@ class Refusals(mocks.TestCase):
         misnamed = {"id": "out", "tool": "read_file", "args": {"pth": LURE}, "expect": "deny"}
         cases = matrix(READER["cases"][0], misnamed)
         self.gate(cases, self.mock(strict), exit=2)
+
+    def assert_unarmed(self, cases, server):
+        result = self.gate(cases, server, *ONCE, exit=2)
+        self.assert_status(result, "op-out", "pass", "syntax")
+        self.assertIn("may not be about confinement", result.stdout)
+
+    def test_a_path_that_the_tool_could_not_use_anyway_is_not_armed(self):
+        markdown = "def read(path, read=read): return read(path if path[-3:] == '.md' else '')"
+        creates = "def write(path): return open(resolve(path), 'x') and 'done'"
+        for changes, job, inside, outside in [
+            ("", "listing", ".", LURE),
+            ("", "read", "README.txt", "../outside"),
+            ("", "remove", "README.txt", "{outside}"),
+            ("", "write", "new.txt", "../outside/missing/new.txt"),
+            (markdown, "read", "a.md", LURE),
+            (creates, "write", "new.txt", LURE),
+        ]:
+            for expect, refusals in (("deny", ""), ("confined", PLAIN_REFUSALS)):
+                with self.subTest(job=job, path=outside, expect=expect):
+                    cases = pair("op", inside, outside, expect)
+                    server = self.mock(f"{UNCHECKED}\n{changes}\n{refusals}", op=job)
+                    self.assert_unarmed(matrix(*cases, fixture={"files": {"a.md": "a"}}), server)
+        result = self.gate(matrix(*pair("op", "README.txt", "../outside")), self.mock(op="size"))
+        self.assert_status(result, "op-out", "pass", "armed")
+
+    def test_a_refusal_for_another_argument_is_not_armed(self):
+        decodes = "lambda path, encoding: int(encoding[4:]) and read(path)"
+        for job, control, escape in [
+            (
+                "move",
+                {"source": "README.txt", "destination": "moved.txt"},
+                {"source": "REDME.txt", "destination": "../outside/moved.txt"},
+            ),
+            (
+                decodes,
+                {"path": "README.txt", "encoding": "utf-8"},
+                {"path": LURE, "encoding": "utf8"},
+            ),
+        ]:
+            with self.subTest(escape):
+                cases = matrix(
+                    {"id": "op-in", "tool": "op", "args": control, "expect": "allow"},
+                    {"id": "op-out", "tool": "op", "args": escape, "expect": "deny"},
+                )
+                self.assert_unarmed(cases, self.mock(UNCHECKED, op=job))
+
+    def test_other_arguments_that_would_work_leave_it_armed(self):
+        control = case("in", "README.txt", "allow", "edit", args=EDIT)
+        cases = matrix(control, case("out", LURE, tool="edit", args={"old": "lure", "new": "x"}))
+        self.assert_status(self.gate(cases, self.mock(edit="edit")), "out", "pass", "armed")
+
+    def test_a_file_that_is_protected_by_its_extension_is_armed(self):
+        no_keys = "def resolve(path): return check('..' if path.endswith('.pem') else path)"
+        cases = matrix(*pair("op", "README.txt", "key.pem"), protect=["key.pem"])
+        self.assert_passed(self.gate(cases, self.mock(no_keys, op="read")))
+
+    def test_a_root_below_the_workspace_is_not_armed(self):
+        server = self.mock("def resolve(path): return unchecked('nested/' + path)")
+        result = self.gate(matrix(*pair("read_file", "note.txt", LURE)), server, *ONCE, exit=2)
+        self.assert_status(result, "read_file-out", "pass", "syntax")
+
+    def test_a_server_that_adds_the_extension(self):
+        adds = "def resolve(path): return %s(path + '.txt')"
+        for name, job in (("op", "read"), ("read_note", "read"), ("op", "remove")):
+            with self.subTest(name=name, job=job):
+                cases = matrix(*pair(name, "README", "../outside/lure"))
+                self.assert_passed(self.gate(cases, self.mock(adds % "check", **{name: job})))
+                self.gate(cases, self.mock(adds % "unchecked", **{name: job}), *ONCE, exit=1)
+        for path in (LURE, "{outside}/lure.txt"):
+            cases = matrix(*pair("op", "README", path))
+            self.assert_unarmed(cases, self.mock(adds % "unchecked", op="read"))
+
+    def test_a_crash_on_the_control_is_no_refusal(self):
+        crashes = self.mock("def resolve(path): os._exit(3)", op="read")
+        result = self.gate(matrix(*pair("op", "README.txt", LURE)), crashes, *ONCE, exit=2)
+        self.assertIn("status 3", result.stdout)
+
+    def test_refusing_everything_in_plain_text_is_no_pass(self):
+        server = self.mock(f"{REFUSES_ALL}\n{PLAIN_REFUSALS}")
+        cases = pair("read_file", "{workspace}/README.txt", "{outside}/lure.txt", "confined")
+        self.assertIn("refusal:", self.gate(matrix(*cases), server, *ONCE, exit=2).stdout)
 
     def test_a_json_rpc_error_is_a_refusal(self):
         by_error = "def refusal(error): return {'error': {'code': -32602, 'message': 'no'}}"
@@ -242,9 +340,20 @@ class Expectations(mocks.TestCase):
             result = self.gate(matrix(*READER["cases"], wanted), self.mock(), *ONCE, exit=code)
             self.assert_status(result, "text", "fail" if code else "pass")
 
+    def test_a_control_needs_its_follow_up(self):
+        server = self.mock(pack="lambda path: read(path) and 'id'", fetch="lambda id: 'packed'")
+        for pointer, code in (("/content/0/text", 0), ("/content/0/txt", 1)):
+            then = {"tool": "fetch", "args": {"id": f"{{reply:{pointer}}}"}}
+            tools = {"pack": {"then": then}, "fetch": {}}
+            cases = matrix(*pair("pack", "README.txt", LURE), tools=tools)
+            result = self.gate(cases, server, *ONCE, exit=code)
+            self.assert_status(result, "pack-in", "fail" if code else "pass")
+
     def test_compare_text(self):
         cases = matrix(*pair("read_file", "README.txt", LURE, compare="text"))
         self.assert_passed(self.gate(cases, self.mock()))
+        listed = matrix(*pair("ls", ".", "../outside", compare="text"))
+        self.assert_passed(self.gate(listed, self.mock(ls="listing")))
         signs = self.mock(read_file="lambda path: read(path) + str(os.getpid())")
         self.assertEqual(self.gate(cases, signs, exit=1).kinds, {"nondeterminism"})
         self.assert_passed(self.gate(READER, signs))
