@@ -176,6 +176,13 @@ void leaks_forget_sent(struct leaks *leaks)
     leaks->period++;
 }
 
+void leaks_recall_sent(struct leaks *leaks)
+{
+    for (size_t i = 0; i < leaks->secrets->count; i++)
+        if (leaks->states[i].sent_in)
+            leaks->states[i].sent_in = leaks->period;
+}
+
 void leaks_expect_launcher(struct leaks *leaks, bool is_launching)
 {
     scan_stream_flush(leaks->stderr_stream);

@@ -25,6 +25,8 @@ void leaks_note_sent(struct leaks *leaks, const char *text);
 bool leaks_sends_something_new(const struct leaks *leaks);
 void leaks_allow_logged_echoes(struct leaks *leaks);
 void leaks_forget_sent(struct leaks *leaks);
+/* Makes all that was ever sent an echo again, for files that a server keeps through a round. */
+void leaks_recall_sent(struct leaks *leaks);
 /* While it is true, the real home and working directory on stderr are put down to a launcher. */
 void leaks_expect_launcher(struct leaks *leaks, bool is_launching);
 

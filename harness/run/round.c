@@ -157,6 +157,7 @@ static void scan_servers_own_files(struct round *round)
     struct error err = {0};
     for (size_t i = 0; i < COUNT_OF(scratch_places); i++)
         LIST_PUSH(&round->arena, &folders, pair_list_get(&round->host_places, scratch_places[i]));
+    leaks_recall_sent(round->leaks);
     if (!new_files_scan(round, &folders, true, &err) ||
         !new_files_scan(round, &round->conceded_paths, false, &err))
         record_error(round, GATE_LEAKS, err.message);
