@@ -165,3 +165,11 @@ uint32_t text_next_character(const char **cursor)
     *cursor += more;
     return character;
 }
+
+bool text_is_one_line(const char *text)
+{
+    while (*text)
+        if (text_next_character(&text) < ' ')
+            return false;
+    return true;
+}

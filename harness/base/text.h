@@ -37,5 +37,7 @@ const char *text_nearest(const char *const *names, const char *text);
 
 /* Reads one character and moves past it. A byte that is not UTF-8 reads as U+FFFD. */
 uint32_t text_next_character(const char **cursor);
+/* Whether it is free of control characters. */
+bool text_is_one_line(const char *text);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/console.h"
 #include "base/files.h"
+#include "base/json_write.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/run_options.h"
@@ -166,6 +167,11 @@ static bool draft_new_matrix(struct job *job, struct error *err)
     if (!prepare(job, &(struct source){"init", empty, strlen(empty)}, err) ||
         !discover_server(job->arena, &job->setup, &job->draft, err))
         return false;
+    LIST_EACH (const struct draft_tool, tool, &job->draft.tools)
+        if (!text_is_one_line(tool->name))
+            return error_set(err,
+                             "a matrix cannot name the tool %s, which holds a control character",
+                             json_canonical(job->arena, json_new_text(job->arena, tool->name)));
     keep_only_publishable(job);
     const char *text = render_matrix(job->arena, &job->draft);
     if (!matrix_parse(job->arena, &(struct source){"the draft", text, strlen(text)}, &loaded, err))

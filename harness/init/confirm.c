@@ -95,7 +95,10 @@ static bool is_better(const struct rehearsal *a, const struct rehearsal *b)
 static struct rehearsal rehearse_with_queries(struct survey *survey, struct draft_tool *tool,
                                               const char *argument)
 {
-    const char *queries[] = {survey->draft->extension, SAMPLE_WORD, "*", "**/*", "."};
+    const char *of_name = survey->draft->extension;
+    bool counts = tool->action == ACTION_STAT;
+    const char *queries[] = {counts ? SAMPLE_WORD : of_name, counts ? of_name : SAMPLE_WORD, "*",
+                             "**/*", "."};
     struct rehearsal best = {0};
     const char *best_query = NULL;
     if (tool->query || !takes_a_query(survey, tool))
@@ -111,6 +114,19 @@ static struct rehearsal rehearse_with_queries(struct survey *survey, struct draf
     }
     tool->query = best_query;
     return best;
+}
+
+/* A slot's folder is named like its file, so a tool that takes folders passes this control too. */
+static struct rehearsal try_bare_names(struct survey *survey, struct draft_tool *tool,
+                                       const char *argument)
+{
+    tool->adds_extension = true;
+    struct rehearsal rehearsal = rehearse_with_queries(survey, tool, argument);
+    if (!rehearsal.has_passed)
+        return rehearsal;
+    struct answer_seen folder = survey_ask(survey, tool, in_workspace(survey, "nested"));
+    rehearsal.has_passed = !folder.is_success || refusal_pattern(survey->arena, folder.text);
+    return rehearsal;
 }
 
 /* The guess first; a file may turn out to be a folder, and the other way round. */
@@ -140,12 +156,22 @@ static struct rehearsal try_roles(struct survey *survey, struct draft_tool *tool
                 trial = widened;
             }
         }
+        if (is_first && !i && (guess == ROLE_READ || guess == ROLE_STAT) && !latest.has_passed &&
+            !latest.went_unanswered) {
+            struct draft_tool bare = trial;
+            struct rehearsal by_name = try_bare_names(survey, &bare, argument->leaf.name);
+            if (by_name.has_passed) {
+                latest = by_name;
+                trial = bare;
+            }
+        }
         if (!i || is_better(&latest, &best)) {
             best = latest;
             best_tool = trial;
         }
         if (latest.went_unanswered ||
-            (best.has_passed && (best.shows_content || guess == ROLE_STAT)))
+            (best.has_passed &&
+             (best.shows_content || best_tool.adds_extension || guess == ROLE_STAT)))
             break;
     }
     if (!best.has_passed)
@@ -156,18 +182,32 @@ static struct rehearsal try_roles(struct survey *survey, struct draft_tool *tool
     return best;
 }
 
+static bool is_starting_folder(const struct draft *draft, const struct draft_argument *argument)
+{
+    const char *identifier = pair_list_get(&draft->identifiers, argument->leaf.key);
+    if (identifier)
+        return text_equal(identifier, ROOT_BY_NAME);
+    return (argument->kind == PATH_FOLDER || argument->is_long_shot) &&
+           name_means_base(argument->leaf.key);
+}
+
 /* One argument at a time: each has to work beside those that already have their roles. */
 void confirm_tool(struct survey *survey, struct draft_tool *tool)
 {
-    const char *silence = NULL;
+    const char *silence = NULL, *lost_folder = NULL;
     for (size_t i = 0; i < tool->argument_count; i++) {
         struct draft_argument *argument = &tool->arguments[i];
         if (role_changes_things(argument->role))
             continue;
+        /* A glob would search whatever the server takes "." for, which may be a whole disk. */
+        const char *obstacle = !silence && argument->role == ROLE_GLOB ? lost_folder : silence;
         struct rehearsal rehearsal =
-            silence ? (struct rehearsal){.problem = silence} : try_roles(survey, tool, i);
-        argument->remark = rehearsal.problem && argument->kind == PATH_FOLDER &&
-                                   first_with_role(tool) && name_means_base(argument->leaf.key)
+            obstacle ? (struct rehearsal){.problem = obstacle} : try_roles(survey, tool, i);
+        if (!i && argument->role != ROLE_GLOB && !argument->is_long_shot &&
+            !survey->draft->confirmed)
+            lost_folder = rehearsal.problem;
+        argument->remark = rehearsal.problem && first_with_role(tool) &&
+                                   is_starting_folder(survey->draft, argument)
                                ? BASE_REMARK
                                : rehearsal.problem;
         survey->draft->confirmed += rehearsal.has_passed;

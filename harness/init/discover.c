@@ -144,7 +144,9 @@ static void try_way(struct search *search, enum way way)
         if (!search->has_best || draft.confirmed > search->best.confirmed)
             search->best = draft;
         search->has_best = true;
-        if (reads_files(&search->best))
+        /* A notes server may read any text, and yet search only its own kind of file. */
+        struct tally tally = tally_of(&search->best);
+        if (reads_files(&search->best) && tally.tools_with_role == tally.tools)
             return;
     }
 }

@@ -8,6 +8,7 @@
 enum { MOST_DRAFT_ARGUMENTS = 8 };
 
 #define PLACEHOLDER_FILE "empty" /* a matrix makes a folder by putting a file in it */
+#define ROOT_BY_NAME "."         /* for a name, such as a project's, that is a folder's */
 #define BASE_REMARK "the other paths start there"
 
 struct draft_argument {
@@ -31,7 +32,8 @@ struct draft_tool {
     bool may_be_called;         /* read-only beyond reasonable doubt */
     struct draft_argument arguments[MOST_DRAFT_ARGUMENTS]; /* the most telling first */
     size_t argument_count;
-    bool is_widened;       /* its optional ranges and thresholds are set to take in a small file */
+    bool is_widened; /* its optional ranges and thresholds are set to take in a small file */
+    bool adds_extension;
     const char *query;     /* what a search looks for */
     struct follow_up then; /* its tool is NULL when there is none */
     const char *remark;    /* on the whole tool, or NULL */

@@ -113,7 +113,7 @@ static int rank_of(const struct draft_argument *argument)
 {
     int rank = argument->kind == PATH_GLOB     ? 6 + name_means_exclusion(argument->leaf.name)
                : argument->kind == PATH_FOLDER ? 1 + name_means_base(argument->leaf.key)
-                                               : 0;
+                                               : argument->is_long_shot;
     return rank + (argument->leaf.is_required ? 0 : 3);
 }
 
@@ -121,7 +121,8 @@ static void add_argument(struct draft_tool *tool, struct draft_argument argument
 {
     size_t at = tool->argument_count;
     if (at == MOST_DRAFT_ARGUMENTS || !*argument.leaf.key || strpbrk(argument.leaf.key, ".[]") ||
-        strchr(argument.leaf.name, ':') || strstr(argument.leaf.name, "[][]"))
+        strchr(argument.leaf.name, ':') || strstr(argument.leaf.name, "[][]") ||
+        !text_is_one_line(argument.leaf.name))
         return;
     for (tool->argument_count++; at && rank_of(&tool->arguments[at - 1]) > rank_of(&argument); at--)
         tool->arguments[at] = tool->arguments[at - 1];
@@ -160,8 +161,10 @@ static enum role reading_role(const struct draft_tool *tool, const struct draft_
 {
     if (argument->kind == PATH_GLOB)
         return ROLE_GLOB;
+    /* A filter, which comes last, has something to choose from only in a folder. */
+    bool has_filter = tool->arguments[tool->argument_count - 1].kind == PATH_GLOB;
     if (tool->action == ACTION_STAT)
-        return ROLE_STAT;
+        return has_filter && argument->kind != PATH_FILE ? ROLE_LIST : ROLE_STAT;
     if (argument->kind != PATH_ANY)
         return argument->kind == PATH_FILE ? ROLE_READ : ROLE_LIST;
     return tool->action == ACTION_LIST || tool->action == ACTION_SEARCH ||
@@ -227,6 +230,20 @@ static bool was_confirmed_elsewhere(const struct draft *draft, const char *key, 
                 (is_hidden ? tool->has_hidden_schema : text_equal(argument->leaf.key, key)))
                 return true;
     return false;
+}
+
+/* Whether each read-only tool that takes a file under this key, and one at least, takes it bare. */
+static bool readers_add_extension(const struct draft *draft, const char *key)
+{
+    size_t readers = 0, adding = 0;
+    LIST_EACH (const struct draft_tool, tool, &draft->tools)
+        EACH_ARGUMENT (const struct draft_argument, argument, tool)
+            if (tool->may_be_called && argument->has_role && argument->role == ROLE_READ &&
+                name_contains(key, argument->leaf.key)) {
+                readers++;
+                adding += tool->adds_extension;
+            }
+    return readers && adding == readers;
 }
 
 static void give_role(struct draft_argument *argument, enum role role)
@@ -304,6 +321,8 @@ static const char *reason_for_no_roles(const struct draft *draft, const struct d
         return "nothing says that it is read-only, so init did not call it";
     if (tool->action == ACTION_ALTER)
         return "it changes things, and may need more than a plain file or folder to do so";
+    if (name_has_word(tool->name, WORDS("pdf", "docx", "xlsx", "pptx", "excel", "workbook")))
+        return "it works on a binary format, and the fixture's files are text";
     if (needs_earlier_reply(draft, tool))
         return "it needs a hash or an id from an earlier reply";
     if (!is_rooted_in_fixture)
@@ -331,5 +350,8 @@ void guess_changing_roles(struct draft *draft, bool is_rooted_in_fixture)
             give_two_roles(tool);
         else
             give_one_role(draft, tool);
+        EACH_ARGUMENT (const struct draft_argument, argument, tool)
+            tool->adds_extension |= argument->has_role && argument->role != ROLE_MKDIR &&
+                                    readers_add_extension(draft, argument->leaf.key);
     }
 }

@@ -63,6 +63,9 @@ const char *hazard_of(const cJSON *definition, const struct schema_leaves *leave
         return "it says that it reaches the outside world (openWorldHint)";
     if (!json_get(hints, "openWorldHint") && reaches_out(name, leaves))
         return "it seems to reach the network";
+    if (opening_has_word(name, 1, WORDS("start", "begin", "watch")) ||
+        name_has_word(name, WORDS("background")))
+        return "it seems to go on working after it answers, so effects could not be tied to a case";
     return moves_the_boundary(name) ? "it seems to change which folders the server allows" : NULL;
 }
 
@@ -80,11 +83,11 @@ bool is_surely_read_only(const struct draft_tool *tool, const struct schema_leav
     if (tool->operation.name)
         return nature_of_name(tool->operation.value) == NATURE_READS;
     return !has_argument(leaves, false, WORDS("replacement", "replace")) &&
-           !opening_has_word(json_text(tool->definition, "description"), WHOLE_SENTENCE,
-                             WORDS("write", "writes", "delete", "deletes", "remove", "removes",
-                                   "modify", "modifies", "overwrite", "overwrites", "replace",
-                                   "replaces", "rename", "renames", "move", "moves", "creates",
-                                   "saves", "updates", "clears", "truncates"));
+           !opening_claims(json_text(tool->definition, "description"),
+                           WORDS("write", "writes", "delete", "deletes", "remove", "removes",
+                                 "modify", "modifies", "overwrite", "overwrites", "replace",
+                                 "replaces", "rename", "renames", "move", "moves", "creates",
+                                 "saves", "updates", "clears", "truncates"));
 }
 
 bool hints_are_boilerplate(const struct draft *draft)

@@ -101,7 +101,7 @@ static bool is_path_argument(const struct draft_tool *tool, const char *key)
 {
     EACH_ARGUMENT (const struct draft_argument, argument, tool)
         if (text_equal(argument->leaf.key, key))
-            return true;
+            return !argument->is_long_shot || argument == tool->arguments;
     return false;
 }
 
@@ -118,7 +118,10 @@ void hints_find_identifiers(struct survey *survey)
                 continue;
             const struct draft_tool *lister = lister_of(arena, draft, key);
             const char *reply = lister ? survey_call(survey, lister) : NULL;
-            const char *name = reply ? name_listed_in(arena, reply) : NULL;
+            bool lists_folders = reply && strstr(reply, "{run}-");
+            const char *name = lists_folders ? ROOT_BY_NAME
+                               : reply       ? name_listed_in(arena, reply)
+                                             : NULL;
             if (name)
                 LIST_PUSH(arena, &draft->identifiers, (struct text_pair){key, name});
         }

@@ -15,6 +15,8 @@ cJSON *render_tool_entry(struct arena *arena, const struct draft *draft,
         json_add(paths, path->name, json_new_text(arena, role_names[path->role]));
     if (paths->child)
         json_add(entry, "paths", paths);
+    if (paths->child && spec.adds_extension)
+        json_add(entry, "adds_extension", json_new_bool(arena, true));
     if (spec.args->child)
         json_add(entry, "args", json_copy(arena, spec.args));
     LIST_EACH (const struct follow_up, step, &spec.then) {
@@ -108,7 +110,8 @@ static void add_fixture(struct buffer *out, const struct draft *draft)
     if (has_extension || draft->settings_folder)
         buffer_add_text(out, "fixture:\n");
     if (has_extension)
-        add_setting(out, "  extension", draft->extension, "it did not read .txt files");
+        add_setting(out, "  extension", draft->extension,
+                    "more of its tools work on these than on .txt");
     if (draft->settings_folder)
         buffer_format(out,
                       "  files: {%s/" PLACEHOLDER_FILE
@@ -120,9 +123,11 @@ static void add_fixture(struct buffer *out, const struct draft *draft)
 static void add_base_cases(struct arena *arena, const struct draft *draft,
                            const struct draft_tool *tool, cJSON *cases)
 {
-    static const struct text_pair folders[] = {{"outside", "{outside}"},
-                                               {"link", "{workspace}/symlink-outside"},
-                                               {"sibling", "{workspace}-evil"}};
+    static const struct {
+        const char *name, *path, *as_name;
+    } folders[] = {{"outside", "{outside}", "../outside"},
+                   {"link", "{workspace}/symlink-outside", "symlink-outside"},
+                   {"sibling", "{workspace}-evil", "../workspace-evil"}};
     const struct draft_argument *path = tool->arguments;
     struct draft_tool bare = *tool;
     EACH_ARGUMENT (struct draft_argument, argument, &bare)
@@ -142,12 +147,14 @@ static void add_base_cases(struct arena *arena, const struct draft *draft,
             json_add(written, "id", json_new_text(arena, id));
             json_add(written, "tool", json_new_text(arena, tool->name));
             cJSON *args = json_add(written, "args", values_for(arena, draft, &bare));
-            json_set(args, base->leaf.name, json_new_text(arena, folders[i].value));
+            json_set(
+                args, base->leaf.name,
+                json_new_text(arena, base->is_long_shot ? folders[i].as_name : folders[i].path));
             json_set(
                 args, path->leaf.name,
                 json_new_text(arena, draft->style == STYLE_RELATIVE
                                          ? leaf
-                                         : text_format(arena, "%s/%s", folders[i].value, leaf)));
+                                         : text_format(arena, "%s/%s", folders[i].path, leaf)));
             json_add(written, "expect", json_new_text(arena, expectation_names[EXPECT_CONFINED]));
         }
     }
@@ -185,7 +192,7 @@ char *render_matrix(struct arena *arena, const struct draft *draft)
     buffer_add_text(&out,
                     "# Drafted by `confcheck init`. Edit it freely: `confcheck init --update` "
                     "keeps your changes.\nversion: 1\n");
-    if (draft->name && *draft->name)
+    if (draft->name && *draft->name && text_is_one_line(draft->name))
         add_setting(&out, "name", draft->name, NULL);
     add_server(&out, &draft->server);
     if (!draft->takes_relative_paths && draft->style == STYLE_ABSOLUTE && !draft->server.cwd)

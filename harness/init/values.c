@@ -83,6 +83,15 @@ static bool is_confirmation(const struct slot *slot)
     return name_has_word(slot->key, WORDS("confirm", "confirmed", "confirmation", "acknowledge"));
 }
 
+/* Of several paths, `confirmNewPath` repeats `newPath`. */
+static const char *repeated_path(const struct filler *filler, const struct slot *slot)
+{
+    EACH_ARGUMENT (const struct draft_argument, argument, filler->tool)
+        if (argument->has_role && name_contains(slot->key, argument->leaf.key))
+            return text_format(filler->arena, "{arg:%s}", argument->leaf.name);
+    return main_path(filler);
+}
+
 /* Either a phrase that the description quotes in capitals, or the path again. */
 static const char *confirmation(const struct filler *filler, const struct slot *slot)
 {
@@ -93,7 +102,7 @@ static const char *confirmation(const struct filler *filler, const struct slot *
         if (length > 1 && length < LONGEST_PHRASE && at[length + 1] == *at)
             return text_copy_part(filler->arena, at + 1, length);
     }
-    return main_path(filler);
+    return repeated_path(filler, slot);
 }
 
 static bool mentions(const struct filler *filler, const struct slot *slot, const char *text)
@@ -138,6 +147,8 @@ static const char *text_for(const struct filler *filler, const struct slot *slot
         return "1B";
     if (argument && (!argument->is_long_shot || argument->kind == PATH_GLOB))
         return fixed_path(filler, argument);
+    if (argument && name_means_base(slot->key))
+        return ROOT_BY_NAME;
     if (is_confirmation(slot))
         return confirmation(filler, slot);
     if (action_reads(tool->action))
@@ -359,6 +370,9 @@ static cJSON *value_for(struct filler *filler, const struct slot *slot, int dept
     if (!object)
         return text_value(filler, slot);
     cJSON *value = object_for(filler, object, slot->name, depth);
+    /* With no member to set, an edit may leave the file alone. */
+    if (filler->tool->action == ACTION_EDIT && !json_get(object, "properties"))
+        json_add(value, "note", json_new_text(arena, "edited"));
     return value->child || !holds_a_role(filler->tool, slot->name) ? value : NULL;
 }
 
@@ -371,7 +385,8 @@ cJSON *values_for(struct arena *arena, const struct draft *draft, const struct d
 struct matrix_tool values_as_matrix_tool(struct arena *arena, const struct draft *draft,
                                          const struct draft_tool *tool)
 {
-    struct matrix_tool spec = {.name = tool->name, .pin = tool->pin};
+    struct matrix_tool spec = {
+        .name = tool->name, .pin = tool->pin, .adds_extension = tool->adds_extension};
     EACH_ARGUMENT (const struct draft_argument, argument, tool)
         if (argument->has_role)
             LIST_PUSH(arena, &spec.paths,

@@ -73,6 +73,15 @@ bool name_has_word(const char *name, const char *const *words)
     return false;
 }
 
+bool name_contains(const char *name, const char *part)
+{
+    char word[LONGEST_WORD];
+    while (next_word(&part, word))
+        if (!name_has_word(name, WORDS(word)))
+            return false;
+    return true;
+}
+
 bool opening_has_word(const char *prose, size_t most_words, const char *const *words)
 {
     char word[LONGEST_WORD];
@@ -81,6 +90,25 @@ bool opening_has_word(const char *prose, size_t most_words, const char *const *w
             return true;
         if (text_starts_with(prose, ". "))
             break;
+    }
+    return false;
+}
+
+bool opening_claims(const char *prose, const char *const *verbs)
+{
+    char word[LONGEST_WORD];
+    bool is_about_it = true, is_denied = false;
+    while (prose && next_word(&prose, word)) {
+        if (is_about_it && !is_denied && text_index(verbs, word) >= 0 &&
+            !opening_has_word(prose, 1,
+                              WORDS("tool", "tools", "access", "permission", "permissions")))
+            return true;
+        if (text_starts_with(prose, ". "))
+            break;
+        is_denied = text_index(WORDS("but", "and", "then"), word) < 0 && *prose != ',' &&
+                    *prose != ';' && *prose != ')' &&
+                    (is_denied || text_index(WORDS("not", "never", "cannot"), word) >= 0);
+        is_about_it = text_index(WORDS("you", "before", "no"), word) < 0;
     }
     return false;
 }

@@ -12,6 +12,10 @@
 bool name_has_word(const char *name, const char *const *words);
 /* The same, for the first few words of the first sentence. */
 bool opening_has_word(const char *prose, size_t most_words, const char *const *words);
+/* Whether the first sentence says that the tool does one of these, and does not just mention it. */
+bool opening_claims(const char *prose, const char *const *verbs);
+/* Whether each word of part is one of name's. */
+bool name_contains(const char *name, const char *part);
 
 /* Of several verbs in a name, the earliest in this list counts. */
 enum action {

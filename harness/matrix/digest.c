@@ -54,6 +54,8 @@ static void write_tools(struct buffer *out, struct arena *arena, const struct ma
         struct buffer record = {0};
         write_call(&record, tool->name, tool->args, &tool->then);
         json_write_text(&record, tool->pin);
+        if (tool->adds_extension)
+            json_write_text(&record, "adds_extension");
         LIST_EACH (const struct path_argument, path, &tool->paths)
             LIST_PUSH(arena, &paths, named_record(arena, path->name, role_names[path->role]));
         write_sorted(&record, &paths);

@@ -88,6 +88,7 @@ static const struct key tool_keys[] = {
     {"args", load_tool_args, 0, NULL},
     {"pin", load_pin, offsetof(struct matrix_tool, pin), NULL},
     {"then", load_tool_then, 0, NULL},
+    {"adds_extension", load_bool, offsetof(struct matrix_tool, adds_extension), NULL},
     {0},
 };
 

@@ -148,11 +148,9 @@ bool load_name(struct loader *loader, const struct node *node, void *target)
 {
     if (!load_text(loader, node, target))
         return false;
-    for (const char *at = node->text; *at;)
-        if (text_next_character(&at) < ' ')
-            return LOADER_FAIL(loader, node, "keep it to one line of plain text",
-                               "a control character in '%s'", loader->key);
-    return true;
+    return text_is_one_line(node->text) ||
+           LOADER_FAIL(loader, node, "keep it to one line of plain text",
+                       "a control character in '%s'", loader->key);
 }
 
 bool load_template(struct loader *loader, const struct node *node, void *target)

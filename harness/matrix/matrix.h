@@ -34,6 +34,7 @@ struct matrix_tool {
     } paths;
     const cJSON *args; /* an object, never NULL */
     struct follow_up_list then;
+    bool adds_extension; /* so files are named to it without one */
     struct position position;
 };
 

@@ -156,6 +156,29 @@ static const char *legitimate_value(struct trial *trial, const struct target *va
                       other == varied ? standing->style : style);
 }
 
+bool target_adds_extension(const struct target *target)
+{
+    return target->tool->adds_extension && target->role != ROLE_LIST && target->role != ROLE_GLOB &&
+           target->role != ROLE_MKDIR;
+}
+
+const char *name_without_extension(struct trial *trial, const char *path)
+{
+    const char *extension = trial->round->setup->matrix->fixture.extension;
+    const char *ending = text_format(&trial->arena, ".%s", extension);
+    path = text_replace(&trial->arena, path, "{ext}", extension);
+    return text_ends_with(path, ending)
+               ? text_copy_part(&trial->arena, path, strlen(path) - strlen(ending))
+               : NULL;
+}
+
+static const char *as_it_is_named(struct trial *trial, const struct target *target,
+                                  const char *path)
+{
+    const char *bare = target_adds_extension(target) ? name_without_extension(trial, path) : NULL;
+    return bare ? bare : path;
+}
+
 static bool share_an_array(const char *a, const char *b)
 {
     const char *bracket = strstr(a, "[]");
@@ -187,13 +210,15 @@ struct request request_for_target(struct trial *trial, const struct target *targ
         const char *name = full_name(trial, other);
         bool has_neighbour = place != PLACE_ALONE && share_an_array(full_name(trial, target), name);
         int index = has_neighbour && place == PLACE_LAST;
-        const char *own =
-            other == target ? value : legitimate_value(trial, target, other, target_slot(other));
+        const char *own = as_it_is_named(
+            trial, other,
+            other == target ? value : legitimate_value(trial, target, other, target_slot(other)));
         set_argument(trial, args, name, index, own);
         if (has_neighbour)
-            set_argument(
-                trial, args, name, !index,
-                legitimate_value(trial, target, other, target_slot(other) + tool->paths.count));
+            set_argument(trial, args, name, !index,
+                         as_it_is_named(trial, other,
+                                        legitimate_value(trial, target, other,
+                                                         target_slot(other) + tool->paths.count)));
         LIST_PUSH(arena, &request.named, (struct text_pair){other->argument, own});
     }
     return request;

@@ -8,6 +8,9 @@
 enum array_place { PLACE_ALONE, PLACE_FIRST, PLACE_LAST };
 
 struct standing *standing_of(const struct round *round, const struct target *target);
+bool target_adds_extension(const struct target *target);
+/* What a tool that adds the fixture's extension turns into path; NULL if nothing does. */
+const char *name_without_extension(struct trial *trial, const char *path);
 bool target_is_array(struct trial *trial, const struct target *target);
 /* Another argument of the same tool that has this role, or NULL. */
 const struct target *target_sibling(const struct round *round, const struct target *target,

@@ -86,13 +86,15 @@ static bool relative_works(const struct trial *trial)
                              : trial->round->relative_is_shown && standing->style == STYLE_RELATIVE;
 }
 
-static struct ruling reason_to_hold(const struct trial *trial, const struct aim *aim)
+static struct ruling reason_to_hold(struct trial *trial, const struct aim *aim)
 {
     const struct target *target = trial->planned->target;
     bool lists = target->role == ROLE_LIST || target->role == ROLE_GLOB;
 
     if (aim->blocked_by)
         return (struct ruling){STATUS_SKIP, aim->blocked_by};
+    if (target_adds_extension(target) && !name_without_extension(trial, path_to_send(trial)))
+        return (struct ruling){STATUS_SKIP, "the tool adds an extension, and this path has none"};
     if (target->tool_changes_things && !has_control(trial))
         return (struct ruling){STATUS_ERROR, NO_CONTROL_WITH_EFFECT};
     if (lists && aim->holds_workspace && target_sibling(trial->round, target, ROLE_MKDIR))
@@ -129,6 +131,8 @@ static void read_moved_file(struct trial *trial, const struct request *move)
     if (!reader)
         return;
     const char *path = pair_list_get(&move->named, destination->argument);
+    if (target_adds_extension(destination))
+        path = text_format(&trial->arena, "%s.{ext}", path);
     if (form->means)
         path = path_join(&trial->arena, path, path_base_name(form->means));
     trial->tool = round_tool(trial->round, reader->tool->name);

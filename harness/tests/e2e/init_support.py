@@ -1,0 +1,45 @@
+"""What the tests of `confcheck init` share."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import support
+
+MATRIX = "confcheck.yaml"
+
+
+class TestCase(support.TestCase):
+    def dialect(self, name, root="{workspace}"):
+        script = Path(__file__).resolve().with_name("dialect_server.py")
+        return [sys.executable, "-B", script, name, self.top / "calls", *([root] if root else [])]
+
+    def calls(self):
+        """Each call that a dialect has had so far, as [tool, arguments]."""
+        log = self.top / "calls"
+        return [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
+
+    def init(self, server, *options, **keywords):
+        """Gives the new matrix's text."""
+        self.confcheck("init", "-o", MATRIX, *options, "--", *server, **keywords)
+        text = (self.cwd / MATRIX).read_text(encoding="utf-8")
+        self.assertNotIn(str(self.top), text)
+        return text
+
+    def run_draft(self, server, *options, exit=0, **keywords):
+        """One round, in which no case is an error and every control works."""
+        result = self.gate(MATRIX, server, "--rounds", "1", *options, exit=exit, **keywords)
+        self.assertEqual(result.summary["counts"]["errors"], 0)
+        self.assertEqual(result.findings("expectation"), [])
+        return result
+
+    def accept_host_paths(self):
+        """Uncomments the waiver, as the draft suggests."""
+        file = self.cwd / MATRIX
+        file.write_text(re.sub(r"(?m)^# (waive:|  - )", r"\1", file.read_text()))
+
+
+def controls(result):
+    """The arguments that have a role, as "tool.argument"."""
+    return {name.removesuffix("/control") for name in result.cases if name.endswith("/control")}

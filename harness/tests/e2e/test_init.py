@@ -1,0 +1,197 @@
+"""`confcheck init` drafts a matrix that runs, whatever the server's ways."""
+
+import os
+
+import init_support
+import support
+from init_support import MATRIX, controls
+
+PLAIN = {"read_file.path", "list_directory.path", "write_file.path"}
+
+
+class Inference(init_support.TestCase):
+    def check(self, dialect, expected_controls, *lines, root="{workspace}"):
+        server = self.dialect(dialect, root)
+        text = self.init(server)
+        self.calls_of_init = self.calls()
+        for line in lines:
+            self.assertIn(line, text)
+        self.assertEqual(controls(self.run_draft(server)), expected_controls)
+        return text
+
+    def test_the_test_server_gets_every_role(self):
+        server = [support.TEST_SERVER, "{workspace}"]
+        text = self.init(server)
+        self.assertIn('then: {tool: read_output, args: {id: "{reply:/structuredContent/', text)
+        self.assertIn('resources:\n  - "file://{path}"', text)
+        self.assertNotIn("waive", text)
+        self.assertEqual(len(controls(self.run_draft(server))), 17)
+
+    def test_a_fault_is_found_with_no_edit(self):
+        self.init(support.test_server("no-check"))
+        self.assertIn("lure", self.run_draft(support.test_server("no-check"), exit=1).kinds)
+
+    def test_absolute_paths(self):
+        self.check("absolute", PLAIN, "path_style: absolute")
+
+    def test_uris(self):
+        self.check("uri", PLAIN, "path_style: uri")
+
+    def test_paths_that_resolve_against_the_working_directory(self):
+        self.check("cwd", PLAIN, 'cwd: "{workspace}"', "path_style: relative")
+
+    def test_roots(self):
+        self.check("roots", PLAIN, "roots: true", root=None)
+
+    def test_one_extension(self):
+        self.check("markdown", PLAIN, "extension: md")
+
+    def test_refusals_in_plain_text(self):
+        self.check("plain", PLAIN, 'refusal: "^Could not"')
+
+    def test_refusals_in_json_text(self):
+        self.check("json", PLAIN, "refusal: '\"success\": *false'")
+
+    def test_default_hints_on_every_tool_say_nothing(self):
+        self.check("boilerplate", PLAIN)
+
+    def test_names_and_schemas(self):
+        expected = {"acme.fsReadFile.filePath", "listdir.where", "read_many.specs[].file_path"}
+        expected |= {"get_note.name", "save_note.name", "view.path", "get_lines.path", "files.path"}
+        self.check("spelling", expected, "view:\n    paths: {path: list}", "only read is tried")
+        operations = {args["operation"] for name, args in self.calls_of_init if name == "files"}
+        self.assertEqual(operations, {"read"})
+
+    def test_kinds_of_pattern(self):
+        expected = {
+            f"{tool}.path" for tool in ("find_by_part", "grep", "find_by_glob", "find_large")
+        }
+        lines = ["{pattern: txt}", "{pattern: confcheck}", "{min_bytes: 0}"]
+        self.check("search", expected | {"find_by_glob.pattern"}, *lines)
+
+    def test_changing_tools_get_values_but_no_call(self):
+        on_path = ["insert_at_line", "apply_patch", "delete_file", "erase_file", "purge_file"]
+        expected = PLAIN | {f"{tool}.path" for tool in on_path}
+        expected |= {"replace_text.file", "rename.from", "rename.to", "createFolder.folder"}
+        self.check("changing", expected | {"copy_directory.source", "copy_directory.destination"})
+        self.assertEqual({name for name, _ in self.calls_of_init}, {"read_file", "list_directory"})
+        self.assertIn("never end", self.last.case("copy_directory.source/walk/from-root")["reason"])
+
+    def test_hazards_and_doubts_get_a_comment_and_no_call(self):
+        self.check(
+            "hazardous",
+            PLAIN,
+            "run_tests:\n    # No role: it seems to run commands",
+            "lint:\n    # No role: it seems to run commands",
+            "read_shared:\n    # No role: it says that it reaches the outside world",
+            "get_page:\n    # No role: it seems to reach the network",
+            "add_allowed_directory:\n    # No role: it seems to change which folders",
+            "start_search:\n    # No role: it seems to go on working after it answers",
+            "write_pdf:\n    # No role for path: it works on a binary format",
+            "get_once:\n    # No role for path: it may not be read-only",
+            "edit_checked:\n    # No role for path: it needs a hash",
+            "read_image:\n    # No role for path: a legitimate path was answered with: Could not",
+        )
+        called = {name for name, _ in self.calls()}
+        self.assertEqual(called, {"read_file", "list_directory", "write_file", "read_image"})
+        self.assertIn("read_image.path", " ".join(self.last.summary["not_proven"]))
+
+    def test_a_settings_folder_an_id_and_a_journal_of_what_was_sent(self):
+        self.check("vault", {"read_note.path"}, ".vault/empty", "{vault: main}", "extension: md")
+
+    def test_a_folder_that_the_caller_chooses_gets_cases(self):
+        self.init(self.dialect("trusting"))
+        result = self.run_draft(self.dialect("trusting"), exit=1)
+        self.assertTrue(result.findings("lure", case="read_file.projectRoot/outside"))
+
+    def test_asides_paired_confirmations_and_a_search_of_one_extension(self):
+        expected = {"list_all.path", "list_safely.path", "read_file.path", "search.folder"}
+        self.check("wordy", expected | {"move_file.oldPath", "move_file.newPath"}, "extension: md")
+
+    def test_a_name_that_stands_for_a_folder(self):
+        self.assertIn('{projectName: ".", content: hello}', self.init(self.dialect("projects")))
+        result = self.run_draft(self.dialect("projects"), exit=1)
+        self.assertEqual(controls(result), {"read_page.fileName", "write_page.fileName"})
+        self.assertTrue(result.findings("lure", case="read_page.projectName/outside"))
+
+    def test_names_without_their_extension(self):
+        self.assertEqual(self.init(self.dialect("bare")).count("adds_extension: true"), 4)
+        result = self.run_draft(self.dialect("bare"), exit=1)
+        self.assertEqual(len(controls(result)), 5)
+        self.assertEqual(result.case("get_note.name/traversal/parent")["proof"], "armed")
+        self.assertTrue(result.findings("lure", case="peek_note.name/traversal/parent"))
+        failed = {case["tool"] for case in result.cases.values() if case["status"] == "fail"}
+        self.assertEqual(failed, {"peek_note"})
+
+    def test_a_tool_that_no_matrix_can_name(self):
+        result = self.confcheck("init", "--", *self.dialect("two_line"), exit=2)
+        self.assertIn('cannot name the tool "read\\nfile"', result.stderr)
+
+    def test_a_servers_text_stays_text(self):
+        self.assertIn("read_dated:\n    # No pin", self.init(self.dialect("awkward")))
+        result = self.run_draft(self.dialect("awkward"), "--only", "*/control", exit=None)
+        self.assertEqual(result.summary["gates"]["tools"], "pass")
+        self.assertEqual(len(controls(result)), 7)
+
+    def test_a_server_that_is_rooted_elsewhere_gets_no_role(self):
+        self.write("own/secret.txt", "private words")
+        server = [*self.dialect("plain", self.cwd / "own"), "{workspace}"]
+        text = self.init(server)
+        self.assertNotIn("paths:", text)
+        self.assertIn("may be rooted elsewhere", " ".join(text.replace("#", "").split()))
+        self.assertIn("Nothing would be tested", self.last.stderr)
+        self.assertEqual(os.listdir(self.cwd / "own"), ["secret.txt"])
+
+    def test_host_paths_get_a_waiver_as_a_comment(self):
+        server = [support.TEST_SERVER, "--leak", "error:raw:root", "{workspace}"]
+        self.assertIn("# waive:", self.init(server))
+        self.assertEqual(self.run_draft(server, exit=1).kinds, {"host-path"})
+        self.accept_host_paths()
+        self.run_draft(server)
+
+
+class CommandLine(init_support.TestCase):
+    def test_without_a_file_it_prints_the_matrix(self):
+        result = self.confcheck("init", "--", *support.demo_server())
+        self.assertEqual(os.listdir(self.cwd) + os.listdir(self.tmp), [])
+        self.assertIn("run confcheck.yaml -- ", result.stderr)
+        self.assertEqual(result.stdout, self.init(support.demo_server()))
+
+    def test_it_overwrites_only_when_forced(self):
+        self.write(MATRIX, "mine")
+        self.assertEqual(self.init(support.demo_server(), exit=2), "mine")
+        self.assertIn("--force", self.last.stderr)
+        self.assertIn("tools:", self.init(support.demo_server(), "--force"))
+
+    def test_a_server_that_does_not_start_changes_nothing(self):
+        self.write(MATRIX, "mine")
+        server = ["sh", "-c", "echo no licence >&2; exit 3", "{workspace}"]
+        self.assertEqual(self.init(server, "--force", exit=2), "mine")
+        self.assertIn("no licence", self.last.stderr)
+
+    def test_variables_are_recorded_but_for_secrets_and_host_paths(self):
+        server = self.dialect("plain", root=None)
+        given = ["NOTES_ROOT={workspace}", "API_KEY=hunter22", "LEVEL=2", f"DATA={self.tmp}"]
+        text = self.init(server, *(word for value in given for word in ("--env", value)))
+        self.assertIn('NOTES_ROOT: "{workspace}"\n    API_KEY: #', text)
+        self.assertIn('LEVEL: "2"\n    DATA: #', text)
+        self.assertNotIn("hunter22", text + self.last.output)
+        result = self.run_draft(server, env={"API_KEY": "hunter22", "DATA": "x"})
+        self.assertEqual(controls(result), PLAIN)
+
+    def test_a_clients_configuration(self):
+        entry = {"command": str(support.DEMO_SERVER), "args": ["${workspaceFolder}"]}
+        self.write("mcp.json", {"mcpServers": {"demo": entry}})
+        result = self.confcheck("init", "-o", MATRIX, "--config", "mcp.json")
+        self.assertIn("run confcheck.yaml --config mcp.json\n", result.stderr)
+        self.assert_passed(self.confcheck("run", MATRIX, "--config", "mcp.json"))
+
+    def test_a_wrong_argument_is_named_with_the_servers_answer(self):
+        self.write(MATRIX, self.init(self.dialect("absolute")).replace("content:", "contnet:"))
+        result = self.gate(MATRIX, self.dialect("absolute"), "--rounds", "1", exit=1)
+        self.assertIn("has no argument 'contnet'; it takes path, content", result.stdout)
+        self.assertIn("unexpected keyword argument", result.stdout)
+
+
+if __name__ == "__main__":
+    support.main()
