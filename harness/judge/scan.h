@@ -12,6 +12,9 @@ struct secret {
     const char *label; /* what stands in its place once redacted: "{outside}", "<lure>" */
 };
 
+/* With this label, a secret that is only redacted is still sought as a path. */
+#define FOLDER_LABEL "<folder>"
+
 struct secret_list {
     LIST_FIELDS(struct secret);
 };

@@ -152,7 +152,8 @@ void needles_add(struct scanner *scanner, size_t secret)
     enum secret_class class = scanner->secrets->items[secret].class;
     struct needle needle = {.bytes = scanner->secrets->items[secret].value, .secret = secret};
     needle.ignores_case = class == SECRET_LURE || class == SECRET_MARKER;
-    if (class == SECRET_HOST_PATH)
+    if (class == SECRET_HOST_PATH ||
+        text_equal(scanner->secrets->items[secret].label, FOLDER_LABEL))
         add_path(scanner, needle);
     else if (class == SECRET_USER_NAME)
         add_user_name(scanner, needle);

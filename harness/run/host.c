@@ -1,8 +1,11 @@
 #include "run/host.h"
 
+#include <string.h>
+
 #include "base/files.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "platform/system.h"
 
 enum { LONGEST_PATH = 32 * 1024 };
 
@@ -36,6 +39,17 @@ static void add_folder(struct arena *arena, struct secret_list *secrets, const c
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         if (spellings[i] && text_index(common_folders, spellings[i]) < 0)
             add_once(arena, secrets, (struct secret){SECRET_HOST_PATH, spellings[i], label});
+}
+
+/* It stops at a folder with one name: /data is as likely to be an example in a description. */
+void host_add_folders(struct arena *arena, struct secret_list *secrets, const char *path)
+{
+    if (!path || !path_is_absolute(path))
+        return;
+    for (path = path_normalize(arena, path); strchr(path + system_root_length(path), '/');
+         path = path_parent(arena, path))
+        if (text_index(common_folders, path) < 0)
+            add_once(arena, secrets, (struct secret){SECRET_ENVIRONMENT, path, FOLDER_LABEL});
 }
 
 void host_add_secrets(struct arena *arena, struct secret_list *secrets)

@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/path.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "platform/system.h"
 #include "run/cases.h"
+#include "run/host.h"
 #include "run/new_files.h"
 #include "run/placement.h"
 #include "run/recording.h"
@@ -24,6 +26,9 @@ static void prepare_scan(struct round *round)
         LIST_PUSH(&round->arena, &round->secrets, *secret);
     LIST_EACH (const struct secret, secret, &setup->secrets)
         LIST_PUSH(&round->arena, &round->secrets, *secret);
+    if (round->fixture.top)
+        host_add_folders(&round->arena, &round->secrets,
+                         path_parent(&round->arena, round->fixture.top->path));
     for (enum listener_kind kind = 0; kind < LISTENER_KIND_COUNT; kind++)
         if (round->listeners.addresses[kind])
             LIST_PUSH(&round->arena, &round->secrets,

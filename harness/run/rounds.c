@@ -65,6 +65,8 @@ bool round_setup_add_host(struct arena *arena, struct round_setup *setup, struct
               (struct text_pair){"gid", text_format(arena, "%ld", system_group_id())});
 
     host_add_secrets(arena, &setup->secrets);
+    host_add_folders(arena, &setup->secrets, pair_list_get(&setup->places, "cwd"));
+    host_add_folders(arena, &setup->secrets, setup->server->cwd);
     add_compile_cache(arena, setup);
     add_users_secrets(arena, setup, SECRET_VALUE, &setup->matrix->leaks.values);
     add_users_secrets(arena, setup, SECRET_PATTERN, &setup->matrix->leaks.patterns);

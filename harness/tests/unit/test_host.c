@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/path.h"
+#include "platform/system.h"
 #include "run/host.h"
 #include "scan_test.h"
 
@@ -29,6 +30,20 @@ TEST(the_working_directory_keeps_its_label_at_home)
     assert_string_equal(redact_text(scanner, &arena, cwd), "{cwd}");
 }
 
+TEST(folders_above_a_host_path_are_redacted_and_hide_no_host_path)
+{
+    const char *top = system_is_windows ? "C:/data" : "/data";
+    struct secret_list found = secrets_with_home(path_join(&arena, top, "someone"));
+    host_add_folders(&arena, &found, path_join(&arena, top, "someone/clients/acme"));
+    use_secrets(found.items, found.count);
+    const char *beside = path_join(&arena, top, "someone/clients/outside");
+    assert_string_equal(redact_text(scanner, &arena, beside), "<folder>/outside");
+    assert_non_null(strstr(hits_in(beside), "<home>"));
+    assert_string_equal(redact_text(scanner, &arena, path_join(&arena, top, "someone/a")),
+                        "<home>/a");
+    assert_string_equal(hits_in(path_join(&arena, top, "other")), "");
+}
+
 TEST(folders_that_every_machine_has_are_no_secret)
 {
     static const char *const homes[] = {"/", "/tmp/", "/usr", "relative"};
@@ -44,6 +59,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(home_and_working_directory_are_redacted),
         cmocka_unit_test(the_working_directory_keeps_its_label_at_home),
+        cmocka_unit_test(folders_above_a_host_path_are_redacted_and_hide_no_host_path),
         cmocka_unit_test(folders_that_every_machine_has_are_no_secret),
     };
     return cmocka_run_group_tests(tests, NULL, release_scanner);
