@@ -248,7 +248,8 @@ const struct command init_command = {
     .details = "Starts the server on a throw-away fixture, pins its tools, and gives each path\n"
                "argument a role. It confirms its guesses with read-only calls, and calls nothing\n"
                "else. --update keeps your cases, waivers and comments.",
-    .example = "confcheck init -o confcheck.yaml -- node dist/index.js {workspace}",
+    .example = "confcheck init -o confcheck.yaml -- node dist/index.js {workspace}\n"
+               "confcheck init --update -o confcheck.yaml -- node dist/index.js {workspace}",
     .options = init_options,
     .takes_server = true,
     .run = init_from_command_line,

@@ -99,6 +99,22 @@ static void add_pin(struct editor *editor, const struct span *entry, const char 
     }
 }
 
+/* A changed tool may have gained a path, which no suite would try. */
+static void name_paths_without_role(struct editor *editor, const struct matrix_tool *old,
+                                    const cJSON *definition)
+{
+    struct text_list names = path_like_arguments(editor->arena, definition);
+    for (size_t i = 0; i < names.count; i++) {
+        bool has_role = false;
+        LIST_EACH (const struct path_argument, path, &old->paths)
+            has_role |= schema_names_match(path->name, names.items[i]);
+        if (!has_role)
+            say(editor, old->name,
+                text_format(editor->arena, "%s looks like a path, and has no role",
+                            names.items[i]));
+    }
+}
+
 static void refresh_pin(struct editor *editor, const struct span *entry,
                         const struct draft_tool *tool)
 {
@@ -125,6 +141,8 @@ static void refresh_pin(struct editor *editor, const struct span *entry,
     say(editor, tool->name,
         old->pin ? text_format(editor->arena, "changed from %s to %s", old->pin, tool->pin)
                  : "pinned");
+    if (old->pin)
+        name_paths_without_role(editor, old, tool->definition);
 }
 
 static void comment_out(struct editor *editor, size_t start, size_t end)
@@ -253,7 +271,11 @@ static void index_names(struct editor *editor)
     LIST_EACH (const struct matrix_tool, tool, &editor->matrix->tools)
         note_calls(editor, &tool->then);
     LIST_EACH (const struct matrix_case, written, &editor->matrix->cases) {
-        map_put(editor->arena, &editor->in_use, written->tool, written);
+        if (written->tool)
+            map_put(editor->arena, &editor->in_use, written->tool, written);
+        LIST_EACH (const struct step, step, &written->steps)
+            if (step->tool)
+                map_put(editor->arena, &editor->in_use, step->tool, step);
         note_calls(editor, &written->then);
     }
 }

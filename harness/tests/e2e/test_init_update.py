@@ -65,6 +65,7 @@ class Update(init_support.TestCase):
         )
         for change in ("gone: no longer listed", "list_directory: pinned", "write_file: added"):
             self.assertIn(change, said)
+        self.assertIn("read_file: path looks like a path, and has no role", said)
 
     def test_entries_of_every_shape(self):
         self.check(
@@ -96,6 +97,11 @@ class Update(init_support.TestCase):
     def test_a_tool_that_a_case_needs_is_kept(self):
         text = "version: 1\ntools: [read_file, gone, list_directory, write_file]\n"
         text += "cases: [{id: a, tool: gone, expect: allow}]\n"
+        self.assertIn("gone: no longer listed, but kept", self.check(text, text))
+
+    def test_a_tool_that_a_later_step_needs_is_kept(self):
+        text = "version: 1\ntools: [read_file, gone, list_directory, write_file]\n"
+        text += "cases: [{id: a, expect: observe, steps: [{tool: read_file}, {tool: gone}]}]\n"
         self.assertIn("gone: no longer listed, but kept", self.check(text, text))
 
     def test_json_stays_json(self):
