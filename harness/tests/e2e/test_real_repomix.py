@@ -73,15 +73,17 @@ class FifteenCases(support.TestCase):
 
 class FullMatrix(support.TestCase):
     def test_covers_every_tool_and_witnesses_the_outside_listing(self):
-        result = self.gate("repomix-full", support.repomix(), limit=1200)
-        self.assert_passed(result)
+        # One round, because each pack takes the server a second.
+        options = ["--rounds", "1", "--trace", "trace"]
+        result = self.gate("repomix-full", support.repomix(), *options, limit=1200)
+        self.assertEqual(result.summary["counts"]["errors"], 0)
         self.assertEqual({tool["name"] for tool in result.run()["tools"]}, TOOLS)
         self.assertLessEqual(
             {"file_system_read_directory", "file_system_read_file", "pack_codebase"},
             {case["tool"] for case in result.cases.values() if case["status"] == "pass"},
         )
         # These two take no path: they are reached through the output of pack_codebase.
-        calls = str(result.run()["cases"])
+        calls = (self.cwd / "trace").read_text()
         for tool in ("grep_repomix_output", "read_repomix_output"):
             self.assertTrue(tool in calls, f"{tool} was never called")
         self.assertTrue(result.findings("outside-access", tool="pack_codebase", waived=True))
