@@ -25,7 +25,9 @@ class Manual(support.TestCase):
         """What the examples take for granted: a server, its configuration and earlier bundles."""
         shutil.copytree(support.REAL / "sdk", "dist")
         shutil.copytree(
-            support.SOURCE / "evidence", "evidence", ignore=shutil.ignore_patterns("latest*")
+            support.SOURCE / "evidence",
+            "earlier/evidence",
+            ignore=shutil.ignore_patterns("latest*"),
         )
         shutil.copy(support.REAL / "files.yaml", "matrix.yaml")
         self.write("dist/index.js", 'import("./v1.mjs");')
@@ -35,7 +37,7 @@ class Manual(support.TestCase):
         os.symlink(support.BUILD, "build")
         os.symlink(support.SOURCE / "fixtures", "fixtures")
         for platform in ("/linux", "/windows", "-linux", "-windows", "/latest"):
-            self.gate("demo", support.demo_server(), "--out", f"evidence{platform}")
+            self.gate("demo", support.demo_server(), "--out", f"earlier/evidence{platform}")
 
     def test_each_command_runs(self):
         self.lay_out_a_project()
@@ -46,6 +48,8 @@ class Manual(support.TestCase):
         count = 0
         for page in PAGES:
             (self.cwd / "confcheck.yaml").unlink(missing_ok=True)
+            shutil.rmtree("evidence", ignore_errors=True)
+            shutil.copytree("earlier", ".", dirs_exist_ok=True)
             for block in blocks_of(page):
                 if page.name != "tutorial.md" and not ELSEWHERE.search(block):
                     with self.subTest(page=page.name, block=block):
