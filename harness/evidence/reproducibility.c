@@ -1,15 +1,21 @@
 /* Compares the rounds that are free of errors. */
 #include "evidence/summarize.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "evidence/normalize.h"
 #include "judge/waivers.h"
+
+/* A crafted bundle could keep the waivers' globs busy for days. This is a few seconds at worst. */
+#define MOST_MATCHING_STEPS 2e9
 
 struct comparison {
     struct arena *arena;
     struct evidence *evidence;
     const struct round_record *first, *second;
     bool has_failed;
+    double steps_per_byte, matching_steps;
 };
 
 static bool is_free_of_errors(const struct round_record *round)
@@ -18,6 +24,35 @@ static bool is_free_of_errors(const struct round_record *round)
         if (record->status == STATUS_ERROR)
             return false;
     return round->has_started && !round->errors.count;
+}
+
+static size_t length_of(const char *text)
+{
+    return text ? strlen(text) : 0;
+}
+
+/* At most, to try every waiver on one byte of a case's names. */
+static double steps_per_byte(const struct waiver_list *waivers)
+{
+    size_t steps = waivers->count;
+    LIST_EACH (const struct waiver, waiver, waivers)
+        if (waiver->kind == FINDING_NONDETERMINISM)
+            steps += length_of(waiver->case_glob) + length_of(waiver->tool_glob);
+    return (double)steps;
+}
+
+static void apply_waivers(struct comparison *comparison, const struct case_label *label,
+                          struct finding *finding)
+{
+    struct evidence *evidence = comparison->evidence;
+    size_t bytes = 1 + (label ? length_of(label->id) + length_of(label->tool) : 0);
+    comparison->matching_steps += comparison->steps_per_byte * (double)bytes;
+    if (comparison->matching_steps <= MOST_MATCHING_STEPS)
+        waivers_apply(&evidence->waivers, evidence->provenance.time, label, finding);
+    else
+        finding->message = text_format(
+            comparison->arena, "%s; there are too many differences and waivers to match them all",
+            finding->message);
 }
 
 static void add_finding(struct comparison *comparison, const struct case_record *record,
@@ -33,8 +68,7 @@ static void add_finding(struct comparison *comparison, const struct case_record 
                     record ? text_format(arena, " in case '%s'", record->label->id) : "",
                     difference->field, difference->before, comparison->first->number,
                     difference->after, comparison->second->number);
-    waivers_apply(&evidence->waivers, evidence->provenance.time, record ? record->label : NULL,
-                  finding);
+    apply_waivers(comparison, record ? record->label : NULL, finding);
     comparison->has_failed = !finding->waiver;
     LIST_PUSH(arena, &evidence->summary.findings, (struct summary_finding){finding, record});
 }
@@ -60,7 +94,8 @@ static void compare_rounds(struct comparison *comparison)
 void summarize_reproducibility(struct arena *arena, struct evidence *evidence)
 {
     struct summary *summary = &evidence->summary;
-    struct comparison comparison = {.arena = arena, .evidence = evidence};
+    struct comparison comparison = {
+        .arena = arena, .evidence = evidence, .steps_per_byte = steps_per_byte(&evidence->waivers)};
     const char *first_digest = NULL;
     for (size_t i = 0; i < evidence->rounds.count && !comparison.has_failed; i++) {
         comparison.second = &evidence->rounds.items[i];

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "matrix/syntax.h"
 
-enum { MOST_KEYS = 24, MOST_CHOICES_SHOWN = 16 };
+enum { MOST_KEYS = 24, MOST_CHOICES_SHOWN = 16, LONGEST_NAME = 512 };
 
 const char *loader_keep(struct loader *loader, const char *text)
 {
@@ -148,6 +148,9 @@ bool load_name(struct loader *loader, const struct node *node, void *target)
 {
     if (!load_text(loader, node, target))
         return false;
+    if (strlen(node->text) > LONGEST_NAME)
+        return LOADER_FAIL(loader, node, "shorten it", "a name of more than %d bytes",
+                           LONGEST_NAME);
     return text_is_one_line(node->text) ||
            LOADER_FAIL(loader, node, "keep it to one line of plain text",
                        "a control character in '%s'", loader->key);

@@ -1,9 +1,17 @@
 #include "mcp/schema.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 /* Schemas may refer to themselves, and they come from the server. */
-enum { MOST_REFERENCES = 4, DEEPEST_ARGUMENT = 6, MOST_VISITS = 5000 };
+enum {
+    MOST_REFERENCES = 4,
+    DEEPEST_ARGUMENT = 6,
+    MOST_VISITS = 5000,
+    LONGEST_KEY = 512,
+    MOST_CHOICES = 256
+};
 
 static const char *const combinations[] = {"anyOf", "oneOf", "allOf"};
 
@@ -63,16 +71,27 @@ const char *schema_description(const cJSON *root, const cJSON *schema)
     return NULL;
 }
 
+/* It shares its text and children with the schema, where many references may lead to it. */
+static void add_choice(struct arena *arena, const cJSON *choice, cJSON *choices)
+{
+    cJSON *same = arena_copy(arena, choice, sizeof *choice);
+    same->next = same->prev = NULL;
+    json_append(choices, same);
+}
+
 static void add_choices(struct arena *arena, const cJSON *root, const cJSON *schema, int depth,
                         unsigned *visits, cJSON *choices)
 {
     const char *reference = json_text(schema, "$ref");
     if (!schema || depth > MOST_REFERENCES || ++*visits > MOST_VISITS)
         return;
-    JSON_EACH (choice, json_get(schema, "enum"))
-        json_append(choices, json_copy(arena, choice));
+    JSON_EACH (choice, json_get(schema, "enum")) {
+        if (cJSON_GetArraySize(choices) >= MOST_CHOICES)
+            return;
+        add_choice(arena, choice, choices);
+    }
     if (json_get(schema, "const") && !json_get(schema, "enum"))
-        json_append(choices, json_copy(arena, json_get(schema, "const")));
+        add_choice(arena, json_get(schema, "const"), choices);
     if (reference && *reference == '#')
         add_choices(arena, root, json_at_pointer(root, reference + 1), depth + 1, visits, choices);
     for (size_t i = 0; i < COUNT_OF(combinations); i++)
@@ -119,6 +138,8 @@ static void search(struct leaf_search *state, struct schema_leaf leaf, const cJS
         JSON_EACH (property, json_get(object, "properties")) {
             if (!property->string || state->visits > MOST_VISITS)
                 return;
+            if (strlen(property->string) > LONGEST_KEY)
+                continue;
             const char *name = leaf.key
                                    ? text_format(state->arena, "%s.%s", leaf.name, property->string)
                                    : property->string;

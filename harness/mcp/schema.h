@@ -26,7 +26,10 @@ struct schema_leaves schema_text_leaves(struct arena *arena, const cJSON *root);
 bool schema_requires(const cJSON *object, const char *key);
 /* A property's description: its own, or that of the text it stands for. NULL without one. */
 const char *schema_description(const cJSON *root, const cJSON *schema);
-/* The `enum` of the schema, or of what it refers to; a `const` is an enum of one. Or NULL. */
+/*
+ * The `enum` of the schema, or of what it refers to; a `const` is an enum of one. Or NULL.
+ * A very long one is cut short.
+ */
 const cJSON *schema_choices(struct arena *arena, const cJSON *root, const cJSON *schema);
 
 /* Whether two argument names are the same but for their `[]`. */

@@ -7,6 +7,8 @@
 #include "run/control.h"
 #include "run/counterpart.h"
 
+enum { MOST_STAND_INS = 256 };
+
 /* The rehearsal of a control. */
 struct control_rehearsal {
     struct rehearsal call;
@@ -83,6 +85,8 @@ static struct control_rehearsal prepare(struct trial *trial, bool is_sheltered)
     struct written_call call = written_call_of(trial);
     struct control_rehearsal rehearsal = {
         .call = {.trial = trial, .request = call.request, .standing = &trial->tool->written}};
+    if (call.paths.count > MOST_STAND_INS && trial->tool->nature != NATURE_READS)
+        return rehearsal;
     LIST_EACH (const struct text_pair, path, &call.paths)
         if (!rehearsal.originals.count || trial->tool->nature != NATURE_READS)
             add_stand_in(&rehearsal, path->value, is_sheltered);

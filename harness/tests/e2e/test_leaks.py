@@ -130,7 +130,7 @@ class Scan(TestCase):
 
     def test_leaks_outside_the_cases(self):
         for place, changes in {
-            "tools/list": "def list_tools(): return [describe('read_file', read) | {'title': ROOT}]",
+            "tools/list": "def describe(*tool, was=describe): return was(*tool) | {'title': ROOT}",
             "a banner": "print(ROOT)",
             "a start-up log": "print(ROOT, file=sys.stderr)",
             "an index": "open(ROOT + '/index', 'w').write(os.environ['CONFCHECK_LURE'])",
