@@ -39,10 +39,11 @@ struct draft_tool {
     const char *remark;    /* on the whole tool, or NULL */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define EACH_ARGUMENT(type, argument, tool)                                                        \
-    /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                               \
     for (type *argument = (tool)->arguments;                                                       \
          argument < (tool)->arguments + (tool)->argument_count; argument++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 struct draft {
     const char *name; /* the server's own, or NULL */

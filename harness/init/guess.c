@@ -139,17 +139,17 @@ static void find_arguments(struct arena *arena, struct draft_tool *tool,
         const char *description = schema_description(tool->schema, leaf->schema);
         if (!argument.kind && !schema_choices(arena, tool->schema, leaf->schema)) {
             argument.is_long_shot = true;
-            if (takes_two && leaf->is_required &&
-                name_has_word(leaf->key, WORDS("from", "to", "target", "old", "new", "name")))
-                argument.kind = PATH_ANY;
-            else if (name_has_word(leaf->key, WORDS("pattern", "patterns")))
+            bool is_an_end =
+                takes_two && name_has_word(leaf->key, WORDS("from", "to", "old", "new"));
+            if (name_has_word(leaf->key, WORDS("pattern", "patterns")))
                 argument.kind = name_has_word(description, WORDS("regex", "regexp", "regular")) ||
                                         !action_reads(tool->action)
                                     ? PATH_NONE
                                     : PATH_GLOB;
             else if (leaf->is_required &&
-                     name_has_word(leaf->key, WORDS("name", "note", "doc", "page", "location",
-                                                    "target", "uri", "entry", "item")))
+                     (is_an_end ||
+                      name_has_word(leaf->key, WORDS("name", "note", "doc", "page", "location",
+                                                     "target", "uri", "entry", "item"))))
                 argument.kind = PATH_ANY;
         }
         if (argument.kind)
