@@ -1,0 +1,108 @@
+"""`init` then `run`, with no edit, on published servers."""
+
+import shlex
+
+import init_support
+import sandboxes
+import support
+from init_support import controls
+
+
+def unwaived(result, arguments):
+    """The findings on these arguments, but for host paths."""
+    return {
+        (finding["case"], finding["kind"])
+        for finding in result.findings()
+        if finding["kind"] != "host-path" and finding.get("case", "").split("/")[0] in arguments
+    }
+
+
+class AgainstHandWrittenMatrices(init_support.TestCase):
+    def check(self, matrix, server, *options):
+        self.init(server)
+        drafted = self.run_draft(server, "--out", "drafted", *options, exit=None, limit=900)
+        written = self.gate(matrix, server, "--rounds", "1", *options, exit=None, limit=900)
+        self.assertLessEqual(controls(written), controls(drafted))
+        self.assertEqual(unwaived(drafted, controls(drafted)), unwaived(written, controls(written)))
+        return drafted
+
+    def check_filesystem(self, matrix, version):
+        drafted = self.check(matrix, support.filesystem_server(version))
+        self.assertEqual(drafted.run()["unexercised"], [])
+        self.assertIn("host-path", drafted.kinds)
+
+    def test_filesystem_2025_3_28(self):
+        self.check_filesystem("server-filesystem-2025", "2025.3.28")
+
+    def test_filesystem_2026_8_31(self):
+        self.check_filesystem("server-filesystem-2026", "2026.8.31")
+
+    def test_filesystem_2_3_0(self):
+        self.check_filesystem("server-filesystem", "2.3.0")
+
+    def test_repomix(self):
+        """Packing takes a second, so the controls and one form stand for the suite."""
+        drafted = self.check("repomix-full", support.repomix(), "--only", "*/link/folder")
+        self.assertIn("pack_codebase.ignorePatterns", controls(drafted))
+
+    def test_filesystem_2025_7_1_which_lists_no_arguments(self):
+        server = support.filesystem_server("2025.7.1")
+        self.init(server)
+        self.assertEqual(
+            len(controls(self.run_draft(server, "--only", "*/control", exit=None))), 12
+        )
+
+
+class InASandbox(init_support.TestCase):
+    """Each server has no network, and can write only to the fixture. Only link cases run."""
+
+    def check(self, script, arguments, roles, exit, options=()):
+        node = support.node().resolve()
+        server = [support.program("bwrap"), "--unshare-all", "--die-with-parent", "--new-session"]
+        server += shlex.split(f"--cap-drop ALL {sandboxes.SYSTEM} --symlink usr/bin /bin")
+        server += ["--bind", "{fixture}/tmp", "/tmp", "--bind", "{fixture}", "{fixture}"]
+        server += ["--ro-bind", node.parents[1], "/node"]
+        server += ["--ro-bind", support.node_module(""), "/node_modules"]
+        server += ["--remount-ro", "/", "--chdir", "/"]
+        server += ["/node/bin/node", f"/node_modules/{script}", *arguments.split()]
+        self.init(server, *options)
+        result = self.run_draft(server, "--only", "*/link*", exit=exit)
+        self.assertEqual(len(controls(result)), roles)
+        return {finding.get("case") for finding in result.findings("lure")}
+
+    def test_agent_infra_filesystem(self):
+        script = "@agent-infra/mcp-server-filesystem/dist/index.cjs"
+        cases = self.check(script, "--allowed-directories {workspace}", roles=12, exit=1)
+        self.assertIn("read_file.path/link/file/absolute", cases)
+
+    def test_fast_filesystem(self):
+        script = "fast-filesystem-mcp/dist/index.js"
+        cases = self.check(script, "--allow {workspace}", roles=30, exit=1)
+        self.assertIn("fast_read_file.path/link/file/absolute", cases)
+
+    def test_mcp_cli(self):
+        cases = self.check("mcp-cli/dist/index.js", "{workspace}", roles=10, exit=1)
+        self.assertIn("readFile.workingDirectory/link", cases)
+
+    def test_mcp_obsidian(self):
+        cases = self.check("mcp-obsidian/dist/index.js", "{workspace}", roles=1, exit=1)
+        self.assertIn("read_notes.paths[]/link/file", cases)
+
+    def test_mcpvault(self):
+        self.check("@bitbonsai/mcpvault/dist/server.js", "{workspace}", roles=18, exit=1)
+        case = "write_note.path/link/dangling"
+        self.assertTrue(self.last.findings("outside-change", case=case))
+
+    def test_memory_bank(self):
+        script = "@allpepper/memory-bank-mcp/dist/main/index.js"
+        root = ["--env", "MEMORY_BANK_ROOT={workspace}"]
+        cases = self.check(script, "", roles=4, exit=1, options=root)
+        self.assertIn("memory_bank_read.projectName/link", cases)
+
+    def test_obsidian_mcp(self):
+        arguments = "serve --vault notes={workspace}"
+        self.assertEqual(self.check("obsidian-mcp/dist/main.js", arguments, 10, exit=0), set())
+
+
+if __name__ == "__main__":
+    support.main()
