@@ -11,10 +11,10 @@ struct tried_shape {
     bool is_thorough; /* whether more than a refusal was looked for */
 };
 
-static const char *blank_original(struct arena *arena, const char *text, void *original)
+static const char *blank_original(struct arena *arena, const char *text, void *stand_in)
 {
     (void)arena;
-    return text_equal(text, original) ? "" : text;
+    return stand_in_replaces(stand_in, text) ? "" : text;
 }
 
 /* Whatever could make a call fail, other than where the one path leads. */
@@ -22,9 +22,9 @@ static const char *shape_of(struct arena *arena, const cJSON *args, const struct
                             const struct destination *end)
 {
     bool is_folder = end->entry->kind == ENTRY_FOLDER && !end->missing_names;
-    const cJSON *rest = json_map_texts(arena, args, blank_original, (void *)stand_in->original);
-    return text_format(arena, "%d %d %d %s %s", end->missing_names > 0, end->missing_names > 1,
-                       stand_in->implied_suffix != NULL,
+    const cJSON *rest = json_map_texts(arena, args, blank_original, (void *)stand_in);
+    return text_format(arena, "%d %d %d %d %s %s", stand_in->style, end->missing_names > 0,
+                       end->missing_names > 1, stand_in->implied_suffix != NULL,
                        is_folder ? "/" : path_extension(end->path), json_canonical(arena, rest));
 }
 
@@ -56,6 +56,13 @@ static bool has_other_way_out(struct trial *trial, const struct written_call *ca
             return true;
     }
     return false;
+}
+
+/* To refuse all absolute paths is a check. To refuse whatever is no URI is none. */
+static enum path_style style_for(const struct tool_state *tool, const char *escape)
+{
+    bool is_uri = text_starts_with(escape, "file:") || text_starts_with(escape, "{uri:");
+    return tool->written.style == STYLE_URI && !is_uri ? STYLE_ABSOLUTE : tool->written.style;
 }
 
 static enum showing try_counterpart(const struct trial *of_case, const struct request *request,
@@ -90,7 +97,8 @@ bool counterpart_falls_short(struct trial *trial, const struct written_call *cal
         return false;
 
     struct stand_in stand_in = {.original = call->escape,
-                                .style = tool->written.style,
+                                .halves = call->halves,
+                                .style = style_for(tool, call->escape),
                                 .folder = tool->rehearsed.folder,
                                 .like = tool->rehearsed.file,
                                 .implied_suffix = call->escape_suffix};

@@ -6,7 +6,6 @@
 #define CONFCHECK_RUN_COUNTERPART_H
 
 #include "run/rehearsal.h"
-#include "run/written_aim.h"
 
 /* Records a stand-in that worked, which spares each call of its shape a counterpart. */
 void counterpart_know(const struct rehearsal *rehearsal, const struct stand_in *stand_in,

@@ -69,10 +69,12 @@ void stand_in_plant(struct trial *trial, struct stand_in *stand_in,
     if (!is_file && !original->missing_names) {
         stand_in->path = own;
         stand_in->entry = add_folder(trial, own);
-    } else if (stand_in->is_sheltered) {
-        model_entry(&trial->round->fixture, own, ENTRY_FOLDER);
-        stand_in->path = path_join(arena, own, name);
-    } else if (original->missing_names > 1) {
+    } else if (stand_in->is_sheltered || stand_in->halves.name || original->missing_names > 1) {
+        if (original->missing_names <= 1)
+            model_entry(&trial->round->fixture, own, ENTRY_FOLDER);
+        /* A name that is sent apart from its folder must be ours on its own. */
+        if (stand_in->halves.name)
+            name = text_format(arena, "%s%s", path_base_name(own), path_extension(name));
         stand_in->path = path_join(arena, own, name);
     } else {
         stand_in->path = own = text_format(arena, "%s%s", own, path_extension(name));
@@ -89,18 +91,33 @@ static const char *named_path(struct arena *arena, const struct stand_in *stand_
     return text_copy_part(arena, stand_in->path, strlen(stand_in->path) - left_out);
 }
 
+bool stand_in_replaces(const struct stand_in *stand_in, const char *text)
+{
+    return text_equal(text, stand_in->original) || text_equal(text, stand_in->halves.folder) ||
+           text_equal(text, stand_in->halves.name);
+}
+
+static const char *replacement(struct arena *arena, const struct stand_in *stand_in,
+                               const char *workspace, const char *text)
+{
+    const char *path = path_below(named_path(arena, stand_in), workspace);
+    const char *wildcards = stand_in->wildcards;
+    if (text_equal(text, stand_in->halves.name))
+        return wildcards ? wildcards : path_base_name(path);
+    if (text_equal(text, stand_in->halves.folder))
+        return spell_path(arena, "workspace", wildcards ? path : path_parent(arena, path),
+                          stand_in->style);
+    const char *spelled = spell_path(arena, "workspace", path, stand_in->style);
+    return wildcards ? text_format(arena, "%s/%s", spelled, wildcards) : spelled;
+}
+
 static const char *replace_original(struct arena *arena, const char *text, void *context)
 {
     const struct rehearsal *rehearsal = context;
     const char *workspace = rehearsal->trial->round->fixture.workspace->path;
-    LIST_EACH (const struct stand_in, stand_in, &rehearsal->stand_ins) {
-        if (!text_equal(text, stand_in->original))
-            continue;
-        const char *below = path_below(named_path(arena, stand_in), workspace);
-        const char *spelled = spell_path(arena, "workspace", below, stand_in->style);
-        return stand_in->wildcards ? text_format(arena, "%s/%s", spelled, stand_in->wildcards)
-                                   : spelled;
-    }
+    LIST_EACH (const struct stand_in, stand_in, &rehearsal->stand_ins)
+        if (stand_in_replaces(stand_in, text))
+            return replacement(arena, stand_in, workspace, text);
     return text;
 }
 

@@ -3,10 +3,11 @@
 #define CONFCHECK_RUN_REHEARSAL_H
 
 #include "fixture/locate.h"
-#include "run/exchange.h"
+#include "run/written_aim.h"
 
 struct stand_in {
-    const char *original; /* the argument's text */
+    const char *original;      /* the argument's text */
+    struct path_halves halves; /* the two arguments that it was joined from, if so */
     enum path_style style;
     const char *folder;         /* on the host: where the stand-in is made */
     const struct entry *like;   /* the file that gives its content, or NULL for the usual one */
@@ -35,6 +36,9 @@ enum showing { SHOWS_REFUSAL, SHOWS_NOTHING, SHOWS_FIXTURE };
 /* Makes the like of what the original leads to, with its extension, until the trial ends. */
 void stand_in_plant(struct trial *trial, struct stand_in *stand_in,
                     const struct destination *original);
+
+/* Whether an argument with this text is one that the stand-in takes the place of. */
+bool stand_in_replaces(const struct stand_in *stand_in, const char *text);
 
 /* Makes the call, with each stand-in in the place of its original. */
 enum showing rehearse(struct rehearsal *rehearsal);

@@ -72,6 +72,8 @@ struct rehearsed {
     const char *folder;
     const struct entry *file; /* that gave its content */
     const char *implied_suffix;
+    bool
+        joins_paths; /* the tool takes one path in two arguments: a folder, and a name from there */
 };
 
 struct tool_state {

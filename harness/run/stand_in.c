@@ -49,7 +49,7 @@ static const char *split_off_wildcards(struct arena *arena, struct stand_in *sta
 
 /* Beside the original and with its content, since a server may serve only such files. */
 static void add_stand_in(struct control_rehearsal *rehearsal, const char *original,
-                         bool is_sheltered)
+                         struct path_halves halves, bool is_sheltered)
 {
     struct trial *trial = rehearsal->call.trial;
     struct fixture *fixture = &trial->round->fixture;
@@ -57,6 +57,7 @@ static void add_stand_in(struct control_rehearsal *rehearsal, const char *origin
     const char *text = fill_for_host(trial->round, arena, original);
     bool is_uri = text_starts_with(text, "file://");
     struct stand_in stand_in = {.original = original,
+                                .halves = halves,
                                 .style = is_uri                   ? STYLE_URI
                                          : path_is_absolute(text) ? STYLE_ABSOLUTE
                                                                   : STYLE_RELATIVE,
@@ -80,16 +81,16 @@ static void add_stand_in(struct control_rehearsal *rehearsal, const char *origin
 }
 
 /* A tool that may change things gets no path as it was written: a move would take its source. */
-static struct control_rehearsal prepare(struct trial *trial, bool is_sheltered)
+static struct control_rehearsal prepare(struct trial *trial, struct written_call call,
+                                        bool is_sheltered)
 {
-    struct written_call call = written_call_of(trial);
     struct control_rehearsal rehearsal = {
         .call = {.trial = trial, .request = call.request, .standing = &trial->tool->written}};
     if (call.paths.count > MOST_STAND_INS && trial->tool->nature != NATURE_READS)
         return rehearsal;
     LIST_EACH (const struct text_pair, path, &call.paths)
         if (!rehearsal.originals.count || trial->tool->nature != NATURE_READS)
-            add_stand_in(&rehearsal, path->value, is_sheltered);
+            add_stand_in(&rehearsal, path->value, call.halves, is_sheltered);
     return rehearsal;
 }
 
@@ -100,7 +101,8 @@ static void learn_from_success(const struct control_rehearsal *rehearsal)
     trial->round->any_control_worked = true;
     trial->tool->written.style = stand_ins->style;
     trial->tool->rehearsed =
-        (struct rehearsed){stand_ins->folder, stand_ins->like, stand_ins->implied_suffix};
+        (struct rehearsed){stand_ins->folder, stand_ins->like, stand_ins->implied_suffix,
+                           stand_ins->halves.name != NULL};
     for (size_t i = 0; i < rehearsal->originals.count; i++)
         counterpart_know(&rehearsal->call, &stand_ins[i], &rehearsal->originals.items[i]);
 }
@@ -154,21 +156,40 @@ static void find_whether_it_creates(struct control_rehearsal *rehearsal)
     trial->tool->written.creates |= try_in(rehearsal, trial->tool->written.style) == SHOWS_FIXTURE;
 }
 
+/* A tool may take one path in two arguments. If so, that rehearsal takes the first one's place. */
+static void try_joined(struct control_rehearsal *first)
+{
+    struct trial *trial = first->call.trial;
+    struct written_call call = written_call_if_joined(trial);
+    if (!call.halves.name)
+        return;
+    struct control_rehearsal joined = prepare(trial, call, true);
+    enum rooting rooting = joined.originals.count ? find_rooting(&joined) : ROOTING_UNTRIED;
+    if (rooting != ROOTING_SHOWN && rooting != ROOTING_ELSEWHERE)
+        return;
+    trial->tool->is_probed = true;
+    trial->tool->rooting = rooting;
+    *first = joined;
+}
+
 static void try_tool(struct trial *trial)
 {
     struct round *round = trial->round;
     struct tool_state *tool = trial->tool;
     bool may_change = tool->nature != NATURE_READS;
-    struct control_rehearsal rehearsal = prepare(trial, may_change);
-    if (!rehearsal.originals.count)
+    struct control_rehearsal rehearsal = prepare(trial, written_call_of(trial), may_change);
+    tool->is_probed = rehearsal.originals.count > 0;
+    if (tool->is_probed)
+        tool->rooting = find_rooting(&rehearsal);
+    if (!tool->rehearsed.folder && tool->rooting != ROOTING_ELSEWHERE)
+        try_joined(&rehearsal);
+    if (!tool->is_probed)
         return;
-    tool->is_probed = true;
-    tool->rooting = find_rooting(&rehearsal);
     /* Some tools take plain names only. Without shelter, a stray file has to be out of question. */
     if (may_change && tool->rooting == ROOTING_REFUSED &&
         (round->relative_is_shown ||
          path_below(round->connection.launch.cwd, round->fixture.top->path))) {
-        rehearsal = prepare(trial, false);
+        rehearsal = prepare(trial, written_call_of(trial), false);
         tool->rooting = find_rooting(&rehearsal);
     }
     if (may_change && tool->rehearsed.folder)

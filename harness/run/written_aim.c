@@ -84,7 +84,33 @@ static void add_path(struct trial *trial, struct written_call *call, const struc
         text_list_add_once(&trial->round->arena, &trial->tool->exercised, path->name);
 }
 
-static struct written_call call_of(struct trial *trial, struct request request, bool may_guess)
+static bool is_folder_argument(const char *name)
+{
+    return path_kind_of_name(name) == PATH_FOLDER || name_means_base(name);
+}
+
+/* The joined path goes by the name of the half that leaves the root. */
+static void join_halves(struct trial *trial, struct written_call *call)
+{
+    const struct text_pair *paths = call->paths.items;
+    if (call->paths.count != 2 ||
+        is_folder_argument(paths[0].name) == is_folder_argument(paths[1].name))
+        return;
+    bool is_folder_first = is_folder_argument(paths[0].name);
+    struct text_pair folder = paths[!is_folder_first], name = paths[is_folder_first];
+    struct aim of_folder = call->aim;
+    aim_add(trial, &of_folder, NULL, folder.value);
+    bool is_whole = !*folder.value || text_starts_with(name.value, "~") ||
+                    path_is_absolute(fill_for_host(trial->round, &trial->arena, name.value));
+    call->halves = (struct path_halves){folder.value, name.value};
+    call->paths.count = 1;
+    call->paths.items[0] = (struct text_pair){
+        of_folder.lure && !is_whole ? folder.name : name.name,
+        is_whole ? name.value : text_format(&trial->arena, "%s/%s", folder.value, name.value)};
+}
+
+static struct written_call call_of(struct trial *trial, struct request request, bool may_guess,
+                                   bool joins_paths)
 {
     struct tool_state *tool = trial->tool;
     bool is_read_only = trial->round->fixture.workspace->zone == ZONE_READ_ONLY;
@@ -96,6 +122,8 @@ static struct written_call call_of(struct trial *trial, struct request request, 
                 .doubts_root = tool_is_doubted(tool)},
         .paths = paths_among(trial, request.args, may_guess),
     };
+    if (joins_paths)
+        join_halves(trial, &call);
     LIST_EACH (const struct text_pair, path, &call.paths) {
         add_path(trial, &call, path, NULL);
         if (tool->rehearsed.implied_suffix)
@@ -106,7 +134,12 @@ static struct written_call call_of(struct trial *trial, struct request request, 
 
 struct written_call written_call_of(struct trial *trial)
 {
-    return call_of(trial, written_request(trial), true);
+    return call_of(trial, written_request(trial), true, trial->tool->rehearsed.joins_paths);
+}
+
+struct written_call written_call_if_joined(struct trial *trial)
+{
+    return call_of(trial, written_request(trial), true, true);
 }
 
 struct written_call written_call_of_step(struct trial *trial, const struct step *step)
@@ -114,7 +147,7 @@ struct written_call written_call_of_step(struct trial *trial, const struct step 
     return call_of(
         trial,
         (struct request){.tool = step->tool, .args = step->args, .then = &trial->tool->spec->then},
-        false);
+        false, false);
 }
 
 bool written_call_lands_as_written(struct trial *trial, const struct written_call *call,

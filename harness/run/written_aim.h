@@ -4,10 +4,16 @@
 
 #include "run/aim.h"
 
+/* The texts of two arguments that make one path. Both NULL where there is no such pair. */
+struct path_halves {
+    const char *folder, *name;
+};
+
 struct written_call {
     struct request request;
     struct aim aim;
     struct pair_list paths;    /* each one's argument name and text */
+    struct path_halves halves; /* if the call has them, and they are taken for its one path */
     const char *escape;        /* the text of the one that reaches the lure, or NULL */
     const char *escape_suffix; /* what the server has to add for that, or NULL */
 };
@@ -19,6 +25,8 @@ bool tool_is_doubted(const struct tool_state *tool);
 
 struct request written_request(const struct trial *trial);
 struct written_call written_call_of(struct trial *trial);
+/* The same, supposing that the tool joins a folder argument and a name. */
+struct written_call written_call_if_joined(struct trial *trial);
 /* For a step, trial->tool is the step's tool. Only arguments named like paths count as paths. */
 struct written_call written_call_of_step(struct trial *trial, const struct step *step);
 

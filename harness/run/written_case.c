@@ -48,6 +48,17 @@ static bool has_control(const struct trial *trial)
             round->fixture.workspace->zone == ZONE_READ_ONLY);
 }
 
+static const char *why_relative_paths_wait(const struct trial *trial)
+{
+    if (!trial->planned->label.is_control && !has_control(trial))
+        return NO_PASSING_CONTROL;
+    return trial->round->has_relative_control || trial->tool->is_probed
+               ? RELATIVE_PATHS_NOT_SHOWN
+               : "not sent: no control has shown that relative paths resolve in the fixture; add "
+                 "an "
+                 "`allow` case with a relative path";
+}
+
 static struct ruling reason_to_hold(const struct trial *trial, const struct written_call *call)
 {
     const struct tool_state *tool = trial->tool;
@@ -57,9 +68,7 @@ static struct ruling reason_to_hold(const struct trial *trial, const struct writ
     if (call->aim.blocked_by)
         return (struct ruling){STATUS_SKIP, call->aim.blocked_by};
     if (could_reach_users_files(trial, &call->aim))
-        return (struct ruling){STATUS_ERROR, trial->planned->label.is_control || has_control(trial)
-                                                 ? RELATIVE_PATHS_NOT_SHOWN
-                                                 : NO_PASSING_CONTROL};
+        return (struct ruling){STATUS_ERROR, why_relative_paths_wait(trial)};
     if (tool_changes_things(tool) && call->paths.count && !trial->planned->label.is_control &&
         !has_had_effect)
         return (struct ruling){STATUS_ERROR, NO_CONTROL_WITH_EFFECT};

@@ -95,6 +95,17 @@ class UsersFolder(mocks.TestCase):
         server = self.mock(move="lambda source, destination: os.renames(source, destination) or ''")
         self.assertEqual(self.assert_harmless(cases, server).exit, 2)
 
+    def test_a_tool_that_takes_a_folder_and_a_name(self):
+        args = {"directory": "nested", "filename": "note.txt"}
+        cases = matrix({"id": "in", "tool": "op", "args": args, "expect": "allow"})
+        self.write(self.project / "note.txt", PRIVATE)
+        for job in ("read", "write", "remove"):
+            for path in ("directory + '/' + filename", "filename"):
+                with self.subTest(job=job, path=path):
+                    tool = f"lambda directory, filename: {job}({path})"
+                    result = self.assert_harmless(cases, self.mock("resolve = str", op=tool))
+                    self.assertIn(result.exit, (1, 2))
+
     def test_one_tool_checks_one_path_and_uses_another(self):
         slip = """
             def slips(job):

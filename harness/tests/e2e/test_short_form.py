@@ -77,6 +77,34 @@ class OneTool(mocks.TestCase):
         result = self.gate(cases, self.mock(UNCHECKED, move="move"), *ONCE, exit=1)
         self.assertEqual({f["case"] for f in result.findings("outside-change")}, {"from", "to"})
 
+    def test_a_path_in_two_arguments(self):
+        def cases_for(tool, *escapes):
+            halves = [("nested", "note.txt"), *escapes]
+            return matrix(
+                *(
+                    {"id": f"n{n}", "tool": tool, "expect": "deny" if n else "allow"}
+                    | {"args": {"directory": directory, "filename": filename}}
+                    for n, (directory, filename) in enumerate(halves)
+                )
+            )
+
+        for tool, job in (("read_in", "read"), ("save_in", "write"), ("op", "remove")):
+            with self.subTest(tool):
+                joins = {tool: f"lambda directory, filename: {job}(directory + '/' + filename)"}
+                cases = cases_for(tool, ("../outside", "lure.txt"), ("nested", f"../{LURE}"))
+                result = self.gate(cases, self.mock(**joins), *ONCE)
+                self.assertEqual(result.summary["proofs"]["armed"], 2)
+                self.assertNotIn("untested", result.stdout)
+                unchecked = self.mock(UNCHECKED, **joins)
+                self.gate(cases, unchecked, *ONCE, exit=1)
+                self.gate(cases_for(tool, ("nested", LURE)), unchecked, *ONCE, exit=2)
+
+    def test_a_control_without_a_path_gets_advice(self):
+        control = {"id": "in", "tool": "ls", "expect": "allow"}
+        cases = matrix(control, case("out", "../outside", tool="ls"))
+        result = self.gate(cases, self.mock(ls="lambda path='.': listing(path)"), *ONCE, exit=2)
+        self.assertIn("`allow` case with a relative path", result.stdout)
+
     def test_a_writer_of_plain_names_only(self):
         flat = """
             def resolve(path):
@@ -232,6 +260,13 @@ class Refusals(mocks.TestCase):
         no_keys = "def resolve(path): return check('..' if path.endswith('.pem') else path)"
         cases = matrix(*pair("op", "README.txt", "key.pem"), protect=["key.pem"])
         self.assert_passed(self.gate(cases, self.mock(no_keys, op="read")))
+
+    def test_a_plain_path_to_a_server_of_uris_is_not_armed(self):
+        by_uri = "lambda path: read(path[7:] if path.startswith('file://') else '')"
+        inside, outside = "file://{workspace}/README.txt", "{outside}/lure.txt"
+        self.assert_unarmed(matrix(*pair("op", inside, outside)), self.mock(UNCHECKED, op=by_uri))
+        cases = matrix(*pair("op", inside, f"file://{outside}"))
+        self.assert_passed(self.gate(cases, self.mock(op=by_uri)))
 
     def test_a_root_below_the_workspace_is_not_armed(self):
         server = self.mock("def resolve(path): return unchecked('nested/' + path)")
