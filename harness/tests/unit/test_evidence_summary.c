@@ -139,7 +139,7 @@ TEST(differing_rounds_name_the_case_and_the_field)
     run = sample_run();
     run->rounds.items[1].tools.items->pin = "sha256:11";
     assert_string_equal(outline(run), "fail: ppppfs");
-    assert_non_null(strstr(run->summary.findings.items->finding->message, "'tools'"));
+    assert_non_null(strstr(run->summary.findings.items->finding->message, ".pin' is"));
 }
 
 TEST(a_waiver_for_one_differing_case_does_not_excuse_another)
