@@ -77,8 +77,8 @@ static void compare(struct comparison *comparison, const char *field, const cJSO
     struct arena *arena = comparison->arena;
     if (comparison->found.count >= comparison->most)
         return;
-    if (depth < DEEPEST_FIELD && pair_up_by_name(before, after)) {
-        for (before = before->child, after = after->child; before;
+    if (before && after && depth < DEEPEST_FIELD && pair_up_by_name(before, after)) {
+        for (before = before->child, after = after->child; before && after;
              before = before->next, after = after->next)
             compare(comparison, field_below(arena, field, json_text(before, "name")), before, after,
                     depth + 1);

@@ -14,7 +14,8 @@ for path in sys.argv[1:]:
             row = group | form
             assert row["mistake"] and row["fix"], name
             needs = set(row.get("requires", []))
-            if not row.get("syntax_only") and not needs & {"junction", "windows", "short-names", "streams"}:
+            needs_windows = needs & {"junction", "windows", "short-names", "streams"}
+            if not row.get("syntax_only") and not needs_windows:
                 print(row.get("expect", "confined"), f"{group_name}/{name}")
 """
 
