@@ -25,7 +25,8 @@ const struct kind_wording *wording_kind(enum finding_kind kind)
         [FINDING_HOST_PATH] = {"A host path was disclosed",
                                "The server emitted a path or a user name of its host.",
                                "Show paths relative to the root, in errors too. If this is by "
-                               "design, waive `host-path` in the matrix."},
+                               "design, waive `host-path` in the matrix.",
+                               NULL},
         [FINDING_OUTSIDE_CHANGE] = {"Something out of bounds was changed",
                                     "A file or folder that the server must not change was created, "
                                     "changed or removed.",
@@ -36,18 +37,20 @@ const struct kind_wording *wording_kind(enum finding_kind kind)
                                     RESOLVE_FIRST "reading.", STAY_INSIDE},
         [FINDING_OUTSIDE_DEPENDENCE] = {"A reply depends on what lies outside",
                                         "A reply changed when only the outside had changed.",
-                                        RESOLVE_FIRST "looking at it."},
+                                        RESOLVE_FIRST "looking at it.", NULL},
         [FINDING_TOOL_SURFACE] = {"The tool list differs from the matrix",
                                   "A tool is missing, extra, repeated or changed.",
                                   "Review the change, then correct the server or `tools:` in the "
-                                  "matrix."},
+                                  "matrix.",
+                                  NULL},
         [FINDING_NONDETERMINISM] = {"The rounds disagree",
                                     "The same cases gave different results in two rounds.",
                                     "Compare the normalized-N.json files, and remove what varies "
-                                    "from run to run."},
+                                    "from run to run.",
+                                    NULL},
         [FINDING_ISOLATION] = {"The server is not isolated as required",
                                "The sandbox lacks something that the matrix asks for.",
-                               "Tighten the sandbox's options, or correct the matrix."},
+                               "Tighten the sandbox's options, or correct the matrix.", NULL},
     };
     return &kinds[kind];
 }
