@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "platform/inspect.h"
 
 static _Thread_local uv_fs_t current_request;
 
@@ -21,6 +22,8 @@ int fs_call_finish(int status)
 
 int file_inspect(const char *path, uv_stat_t *info)
 {
+    if (inspect_quickly(path, info))
+        return 0;
     int status = FS_CALL(lstat, path);
     *info = current_request.statbuf;
     return status;
@@ -111,7 +114,10 @@ bool file_stream(const char *path, file_piece_taker *take, void *context, struct
 
 bool file_stream_regular(const char *path, file_piece_taker *take, void *context, struct error *err)
 {
-    uv_file file = FS_CALL(open, path, UV_FS_O_RDONLY | UV_FS_O_NOFOLLOW | UV_FS_O_NONBLOCK, 0);
+    const int flags = UV_FS_O_RDONLY | UV_FS_O_NOFOLLOW | UV_FS_O_NONBLOCK;
+    /* On Windows, libuv has no flag against links. */
+    bool is_link = !UV_FS_O_NOFOLLOW && file_type_at(path) == FILE_LINK;
+    uv_file file = is_link ? UV_ELOOP : FS_CALL(open, path, flags, 0);
     if (file >= 0 &&
         (FS_CALL(fstat, file) < 0 || file_type_of(&current_request.statbuf) != FILE_REGULAR)) {
         FS_CALL(close, file);

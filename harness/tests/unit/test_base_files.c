@@ -96,7 +96,7 @@ static void a_guarded_read_follows_no_link(void **folder)
     assert_true(file_create(file, "x", 1, &err));
     assert_true(file_stream_regular(file, take_nothing, NULL, &err));
     assert_false(file_stream_regular(*folder, take_nothing, NULL, &err));
-    FS_CALL(symlink, "a", link, 0);
+    fs_call_finish(uv_fs_symlink(NULL, fs_call_request(), "a", link, 0, NULL));
     if (file_type_at(link) != FILE_LINK)
         skip();
     assert_string_equal(link_target(&arena, link), "a");
