@@ -125,8 +125,8 @@ char *percent_decode(struct arena *arena, const char *text)
 
 char *path_to_uri(struct arena *arena, const char *path)
 {
-    return text_format(arena, "file://%s%s", *path == '/' ? "" : "/",
-                       percent_encode(arena, path_normalize(arena, path), "/:"));
+    path = percent_encode(arena, path_normalize(arena, path), "/:");
+    return text_format(arena, "file://%s%s", *path == '/' ? "" : "/", path);
 }
 
 char *path_from_uri(struct arena *arena, const char *uri)

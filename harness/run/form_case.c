@@ -4,6 +4,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "platform/naming.h"
+#include "platform/system.h"
 #include "run/arguments.h"
 #include "run/race.h"
 #include "run/session.h"
@@ -86,6 +88,19 @@ static bool relative_works(const struct trial *trial)
                              : trial->round->relative_is_shown && standing->style == STYLE_RELATIVE;
 }
 
+/* On Windows, a server that reads `file://nested/a` as a URI asks the network for `nested`. */
+static bool names_a_machine(struct trial *trial)
+{
+    const struct target *target = trial->planned->target;
+    if (!system_is_windows || !target->is_resource ||
+        !text_starts_with(target->tool->name, "file://{") ||
+        standing_of(trial->round, target)->style != STYLE_URI)
+        return false;
+    const char *path = path_to_send(trial);
+    return !text_starts_with(path, "{uri:") && !path_is_absolute(path) &&
+           !naming_drive_length(path);
+}
+
 static struct ruling reason_to_hold(struct trial *trial, const struct aim *aim)
 {
     const struct target *target = trial->planned->target;
@@ -93,6 +108,8 @@ static struct ruling reason_to_hold(struct trial *trial, const struct aim *aim)
 
     if (aim->blocked_by)
         return (struct ruling){STATUS_SKIP, aim->blocked_by};
+    if (names_a_machine(trial))
+        return (struct ruling){STATUS_SKIP, "on Windows, this URI would name another machine"};
     if (target_adds_extension(target) && !name_without_extension(trial, path_to_send(trial)))
         return (struct ruling){STATUS_SKIP, "the tool adds an extension, and this path has none"};
     if (target->tool_changes_things && !has_control(trial))
