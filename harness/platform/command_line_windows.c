@@ -140,6 +140,9 @@ bool command_line_build(struct arena *arena, const struct launch *launch, struct
             return error_set(err, "run '%s': cmd.exe cannot pass an argument with a line break",
                              launch->argv[0]);
         extra_variable = strchr(words, '%') ? PERCENT_VARIABLE "=%" : NULL;
+        if (extra_variable && identity_emulator())
+            return error_set(err, "run '%s': Wine's cmd.exe cannot pass an argument with a %%",
+                             launch->argv[0]);
         words = text_format(arena, "cmd.exe /d /e:on /v:off /s /c \"%s\"", words);
         program = command_interpreter(arena);
     }
