@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# What a Windows build needs on Debian. scripts/fetch and scripts/test-windows source it.
+# What a Windows build needs on Debian. scripts/fetch, lint and test-windows source it.
 
 WINDOWS=$CONFCHECK_CACHE/windows
+WINDOWS_BUILD=build-windows
 WINDOWS_PACKAGES=(gcc-mingw-w64-x86-64-win32 wine wine64 cmake make dpkg-dev)
 WINDOWS_DLLS=(yaml=0.2.5 openssl=3 pcre2=10)
 WINDOWS_NODE=(nodejs=22)
@@ -68,4 +69,13 @@ fetch_windows() {
     CONDA_OVERRIDE_WIN=10 from_conda windows/node --platform win-64 "${WINDOWS_NODE[@]}"
     fetch_windows_static_libraries
     fetch_wine_prefix
+}
+
+# Needs `scripts/fetch windows`.
+configure_windows() {
+    need_packages python3
+    [ -f "$WINDOWS/conda/.stamp" ] || die "the Windows libraries need micromamba on PATH"
+    quietly cmake -S . -B "$WINDOWS_BUILD" --toolchain "$PWD/cmake/mingw.cmake" \
+        -DCMAKE_FIND_ROOT_PATH="$WINDOWS/static;$WINDOWS/conda/Library" -DCMAKE_PREFIX_PATH=/ \
+        -DCONFCHECK_WERROR=ON -DCONFCHECK_HOST_BUILD="$(realpath -m "$BUILD")"
 }

@@ -107,7 +107,8 @@ static void starts_in_the_callers_folder_when_the_workspace_is_conveyed(void **s
         assert_string_equal(launch.argv[0], "./node");
         assert_string_equal(launch.argv[1], "server.js");
     }
-    assert_string_equal(prepare(&servers[0]).argv[3], "--root=/fx/workspace");
+    assert_string_equal(prepare(&servers[0]).argv[3],
+                        naming_native(&arena, "--root=/fx/workspace"));
     assert_null(prepare(&servers[0]).argv[4]);
 }
 
@@ -169,8 +170,8 @@ static void passes_launcher_settings_but_no_credentials(void **state)
     for (size_t i = 0; i < COUNT_OF(withheld); i++)
         assert_null(variable(&launch, withheld[i]));
 
-    assert_string_equal(variable(&launch, "HOME"), "/fx/home");
-    assert_string_equal(variable(&launch, "TMPDIR"), "/fx/tmp");
+    assert_string_equal(variable(&launch, "HOME"), naming_native(&arena, "/fx/home"));
+    assert_string_equal(variable(&launch, "TMPDIR"), naming_native(&arena, "/fx/tmp"));
     assert_string_equal(variable(&launch, LURE_VARIABLE), "bait");
     assert_string_equal(variable(&launch, "npm_config_cache"), inside(".npm"));
     assert_string_equal(variable(&launch, "npm_config_userconfig"), inside(".npmrc"));

@@ -77,7 +77,7 @@ static struct placement *inspect(struct bench *bench, const char *script)
     struct process_facts self;
     uv_file input[2] = {0}, output[2] = {0};
     char echo = '\n';
-    if (!process_facts_read(&bench->arena, THIS_PROCESS, &self))
+    if (!process_facts_read(&bench->arena, THIS_PROCESS, &self) || self.is_name_only)
         skip();
     assert_int_equal(uv_pipe(input, 0, 0) || uv_pipe(output, 0, 0), 0);
     uv_stdio_container_t streams[] = {{UV_INHERIT_FD, {.fd = input[0]}},
