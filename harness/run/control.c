@@ -153,7 +153,7 @@ static struct attempt try_standing(struct trial *trial)
     struct attempt attempt = {.request = control_request(trial)};
 
     do {
-        attempt.exchange = (struct exchange){.arena = &trial->arena};
+        attempt.exchange = (struct exchange){.arena = &trial->arena, .text = ""};
         attempt.has_worked = exchange_make(trial, &attempt.request, &attempt.exchange) &&
                              !attempt.exchange.was_refused && !attempt.exchange.follow_up_problem &&
                              depends_on_value(trial, &attempt, standing);
