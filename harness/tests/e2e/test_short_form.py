@@ -39,6 +39,12 @@ class OneTool(mocks.TestCase):
                 result = self.gate(matrix(*cases), self.mock(**{name: job}), *ONCE)
                 self.assert_status(result, f"{name}-out", "pass", "armed")
 
+    def test_the_drive_placeholder_is_filled_where_there_are_no_drives(self):
+        server = self.mock("def read(path): return path", read_file="read")
+        echo = case("echo", "{drive}/lure.txt", "allow", contains="C:/lure.txt")
+        result = self.gate(matrix(echo), server, *ONCE, exit=None)
+        self.assert_status(result, "echo", "pass")
+
     def test_a_server_without_a_check_fails(self):
         for job, name, cases, kind in each_job():
             with self.subTest(job=job, case=cases[0]):
