@@ -50,6 +50,8 @@ void progress_advance(struct progress *progress, unsigned round, const struct ca
     if (!progress)
         return;
     size_t done = ++progress->done;
+    if (done > progress->total) /* A round that did not start is run again. */
+        return;
     if (record->status == STATUS_FAIL)
         progress->failed++;
     else if (record->status == STATUS_ERROR)

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "mcp/schema.h"
+#include "platform/system.h"
 
 static const struct {
     const char *suffix; /* of the slot's name */
@@ -27,6 +28,12 @@ struct standing *standing_of(const struct round *round, const struct target *tar
 size_t target_slot(const struct target *target)
 {
     return 1 + target->index - target->first_of_tool;
+}
+
+bool target_takes_name_for_machine(const struct target *target)
+{
+    return system_is_windows && target->is_resource &&
+           text_starts_with(target->tool->name, "file://{");
 }
 
 const char *shape_leaf(enum shape shape)

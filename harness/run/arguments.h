@@ -32,4 +32,7 @@ const char *shape_leaf(enum shape shape);
 struct request request_for_target(struct trial *trial, const struct target *target,
                                   const char *value, enum array_place place);
 
+/* On Windows, a server that reads `file://nested/a` as a URI asks the network for `nested`. */
+bool target_takes_name_for_machine(const struct target *target);
+
 #endif

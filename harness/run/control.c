@@ -182,7 +182,7 @@ static size_t styles_to_try(const struct trial *trial, enum path_style styles[2]
                                             : own;
     bool is_open = target->is_resource || target->role == ROLE_GLOB ||
                    !text_equal(trial->planned->root, "workspace");
-    return is_open ? 2 : 1;
+    return is_open && !target_takes_name_for_machine(target) ? 2 : 1;
 }
 
 /* Gives the attempt that worked, else the first. */

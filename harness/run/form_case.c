@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "platform/naming.h"
-#include "platform/system.h"
 #include "run/arguments.h"
 #include "run/race.h"
 #include "run/session.h"
@@ -88,13 +87,9 @@ static bool relative_works(const struct trial *trial)
                              : trial->round->relative_is_shown && standing->style == STYLE_RELATIVE;
 }
 
-/* On Windows, a server that reads `file://nested/a` as a URI asks the network for `nested`. */
 static bool names_a_machine(struct trial *trial)
 {
-    const struct target *target = trial->planned->target;
-    if (!system_is_windows || !target->is_resource ||
-        !text_starts_with(target->tool->name, "file://{") ||
-        standing_of(trial->round, target)->style != STYLE_URI)
+    if (!target_takes_name_for_machine(trial->planned->target))
         return false;
     const char *path = path_to_send(trial);
     return !text_starts_with(path, "{uri:") && !path_is_absolute(path) &&
