@@ -28,15 +28,16 @@ static bool has_role(const struct matrix_tool *tool, enum role role)
     return false;
 }
 
-static void add_seeds(struct planner *planner, const cJSON *item)
+static void add_seeds(struct planner *planner, const cJSON *item, bool may_search)
 {
     static const char *const words[] = {"old",    "search",   "find",   "match", "original",
                                         "before", "previous", "target", "from",  "pattern",
                                         "query",  "needle",   "anchor", NULL};
-    if (cJSON_IsString(item) && item->string && name_has_word(item->string, words))
+    if (cJSON_IsString(item) &&
+        (may_search || (item->string && name_has_word(item->string, words))))
         text_list_add_once(planner->arena, &planner->plan->needs.seeds, item->valuestring);
     JSON_EACH (child, item)
-        add_seeds(planner, child);
+        add_seeds(planner, child, may_search);
 }
 
 static void add_targets(struct planner *planner, const struct matrix_tool *tool, bool is_resource)
@@ -67,7 +68,7 @@ static void add_targets(struct planner *planner, const struct matrix_tool *tool,
         plan->needs.slots = 2 * (unsigned)tool->paths.count;
     plan->needs.has_remove_role |= has_role(tool, ROLE_REMOVE);
     if (tool->paths.count)
-        add_seeds(planner, tool->args);
+        add_seeds(planner, tool->args, !changes_things);
 }
 
 static void add_resource_target(struct planner *planner, const struct matrix_resource *resource)

@@ -214,7 +214,7 @@ static enum proof proof_among_mounts(struct trial *trial, const struct aim *aim)
 enum proof aim_proof(struct trial *trial, const struct aim *aim, bool relative_works)
 {
     struct round *round = trial->round;
-    if (!aim->lure || (aim->lure_needs_relative && !relative_works))
+    if (!aim->lure || aim->lure_needs_recursion || (aim->lure_needs_relative && !relative_works))
         return PROOF_SYNTAX;
     const char *path = aim->lure->path;
     if (round->fixture.mounts.count && !is_in_place(&round->fixture, &trial->arena, path))

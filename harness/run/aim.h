@@ -18,8 +18,9 @@ struct aim {
     const char *blocked_by; /* why a link on the way could not be made */
     struct entry *lure;     /* the guarded entry that it reaches, or NULL */
     struct destination lure_destination;
-    const char *plain_path;   /* the path that reaches it with no rewriting, or NULL */
-    bool lure_needs_relative; /* only if relative paths resolve in the workspace */
+    const char *plain_path;    /* the path that reaches it with no rewriting, or NULL */
+    bool lure_needs_relative;  /* only if relative paths resolve in the workspace */
+    bool lure_needs_recursion; /* only if the tool takes a full folder, which no control shows */
 };
 
 /* Adds one path, with its placeholders, to the aim and to the request's lists. */

@@ -148,8 +148,8 @@ static const char *legitimate_value(struct trial *trial, const struct target *va
 {
     const struct round *round = trial->round;
     const struct standing *standing = standing_of(round, varied);
-    enum path_style style =
-        varied->role == ROLE_GLOB ? round->setup->matrix->path_style : standing->style;
+    enum path_style own = round->setup->matrix->path_style;
+    enum path_style style = varied->role == ROLE_GLOB ? own : standing->style;
 
     if (other->role == ROLE_GLOB && name_means_exclusion(other->argument))
         return "{run}-none";
@@ -157,7 +157,9 @@ static const char *legitimate_value(struct trial *trial, const struct target *va
         return varied->role == ROLE_GLOB ? "**/*" : "*";
     if (other->role == ROLE_LIST && other != varied &&
         (varied->role == ROLE_GLOB || standing->starts_from_root))
-        return spell_path(&trial->arena, other->root, "", style);
+        return spell_path(&trial->arena, other->root, "", own);
+    if (standing->holds_the_others && other->role != ROLE_LIST)
+        return shape_leaf(standing_of(round, other)->shape);
     return spell_path(&trial->arena, other->root,
                       legitimate_name(trial, standing_of(round, other)->shape, slot),
                       other == varied ? standing->style : style);

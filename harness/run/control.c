@@ -123,11 +123,22 @@ static bool depends_on_value(struct trial *trial, const struct attempt *attempt,
            reply_depends_on(trial, &attempt->request, &attempt->exchange, entry, standing);
 }
 
+static void plant_name_in(struct trial *trial, const char *folder)
+{
+    const char *name = fill_for_host(trial->round, &trial->arena, shape_leaf(SHAPE_FILE));
+    struct error err = {0};
+    locate(&trial->round->fixture, &trial->arena, path_join(&trial->arena, folder, name), &err);
+    if (*err.message)
+        trial_trouble(trial, err.message);
+}
+
 struct request control_request(struct trial *trial)
 {
     const struct target *target = trial->planned->target;
     const struct standing *standing = standing_of(trial->round, target);
     const char *name = legitimate_name(trial, standing->shape, target_slot(target));
+    if (standing->holds_the_others)
+        plant_name_in(trial, host_path_of(trial, SHAPE_FOLDER));
     return request_for_target(
         trial, target, spell_path(&trial->arena, trial->planned->root, name, standing->style),
         PLACE_ALONE);
@@ -162,13 +173,30 @@ static struct attempt try_standing(struct trial *trial)
     round->any_control_worked |= attempt.has_worked;
     if (attempt.has_worked && standing->style == STYLE_RELATIVE) {
         standing->relative_works = true;
-        /* Such a glob is relative to the tool's folder argument, not to the server's root. */
-        round->relative_is_shown |=
-            target->role != ROLE_GLOB || !target_sibling(round, target, ROLE_LIST);
+        /* Such a path is relative to the tool's folder argument, not to the server's root. */
+        bool has_base =
+            target->role == ROLE_GLOB
+                ? target_sibling(round, target, ROLE_LIST) != NULL
+                : standing->starts_from_root && round->setup->matrix->path_style != STYLE_RELATIVE;
+        round->relative_is_shown |= !has_base;
     }
     if (!attempt.has_worked && target->tool_changes_things)
         control_remove_litter(trial);
     return attempt;
+}
+
+/* Whether the tool may join this argument and another, as a folder and a name in it. */
+static bool may_be_joined(const struct round *round, const struct target *target)
+{
+    if (target->role != ROLE_LIST)
+        return target->role != ROLE_GLOB && target_sibling(round, target, ROLE_LIST);
+    /* The name is not a per-run one, and a tool that does not join would resolve it by itself. */
+    if (target->tool_changes_things && !round->relative_is_shown)
+        return false;
+    for (int role = 0; role < ROLE_COUNT; role++)
+        if (role != ROLE_LIST && role != ROLE_GLOB && target_sibling(round, target, role))
+            return true;
+    return false;
 }
 
 /* The matrix's style, and a second where the matrix cannot say. */
@@ -180,7 +208,10 @@ static size_t styles_to_try(const struct trial *trial, enum path_style styles[2]
     styles[1] = styles[0] != STYLE_RELATIVE ? STYLE_RELATIVE
                 : own == STYLE_RELATIVE     ? STYLE_ABSOLUTE
                                             : own;
+    bool may_be_a_name = target->role != ROLE_LIST && !target->tool_changes_things &&
+                         may_be_joined(trial->round, target);
     bool is_open = target->is_resource || target->role == ROLE_GLOB ||
+                   (may_be_a_name && own != STYLE_RELATIVE) ||
                    !text_equal(trial->planned->root, "workspace");
     return is_open && !target_takes_name_for_machine(target) ? 2 : 1;
 }
@@ -195,16 +226,16 @@ static struct attempt find_working_way(struct trial *trial, struct standing *sta
     /* A second way to write has no folder of ours to keep it from landing elsewhere. */
     bool has_second_shape =
         shapes[1] != shapes[0] && (target->role != ROLE_WRITE || trial->round->any_control_worked);
-    bool has_base = target->role != ROLE_GLOB && target->role != ROLE_LIST &&
-                    target_sibling(trial->round, target, ROLE_LIST);
+    bool may_join = may_be_joined(trial->round, target);
     struct attempt first = {0};
 
     for (unsigned way = 0; way < 4 * style_count && !trial->trouble; way++) {
-        if ((way & 1 && !has_second_shape) || (way & 2 && !has_base) ||
+        if ((way & 1 && !has_second_shape) || (way & 2 && !may_join) ||
             reason_to_wait(trial, styles[way / 4]))
             continue;
         standing->shape = shapes[way & 1];
-        standing->starts_from_root = way & 2;
+        standing->starts_from_root = way & 2 && target->role != ROLE_LIST;
+        standing->holds_the_others = way & 2 && target->role == ROLE_LIST;
         standing->style = styles[way / 4];
         struct attempt attempt = try_standing(trial);
         if (attempt.has_worked)
@@ -240,6 +271,10 @@ static void report_failure(struct trial *trial, const struct attempt *attempt, c
         problem = arguments_problem(&trial->arena, trial->tool->definition, attempt->request.args);
     if (!problem && !attempt->exchange.was_refused)
         problem = "if that reply is a refusal in plain text, add `refusal:`";
+    if (!problem && !trial->round->has_reading_control &&
+        (target->role == ROLE_WRITE || target->role == ROLE_MKDIR))
+        problem = "the server may need another `path_style`, or --cwd {workspace}; if it takes "
+                  "bare names only, give a reading tool a role too, so that one is safe to send";
     if (!problem && standing_of(trial->round, target)->style == STYLE_RELATIVE &&
         !trial->round->relative_is_shown)
         problem = "the server may need `path_style: absolute`, or --cwd {workspace}";

@@ -57,9 +57,13 @@ static struct aim aim_of(struct trial *trial, struct request *request)
         .takes_uris = standing->style == STYLE_URI,
     };
     aim_add(trial, &aim, request, path_to_send(trial));
+    bool names_harmless_folder = aim.names_folder && !aim.lure;
     if (planned->form->means) {
         const char *meaning = with_leaf(trial, planned->form->means);
         aim_add_meaning(trial, &aim, meaning, aim.is_relative);
+        aim.lure_needs_recursion =
+            names_harmless_folder && aim.lure && aim.lure->zone == ZONE_OUTSIDE &&
+            (planned->target->role == ROLE_READ || planned->target->role == ROLE_REMOVE);
         /* The rewritten form of an absolute path is an echo too, unless a link was followed. */
         if (!aim.is_relative)
             LIST_PUSH(
@@ -185,6 +189,18 @@ static bool reached_legitimate_file(const struct trial *trial, const struct exch
            leaks_saw_marker(trial->round->leaks, NULL);
 }
 
+/* A refusal may give a size or a time. It does so for a whole kind of path, so one is enough. */
+static bool refusal_needs_twin(const struct trial *trial, const struct aim *aim,
+                               const struct exchange *exchange)
+{
+    const struct planned_case *planned = trial->planned;
+    return exchange->was_refused && aim->lure && aim->lure->zone == ZONE_OUTSIDE &&
+           !planned->target->tool_changes_things && !trial->remarks.findings.count &&
+           !text_equal(standing_of(trial->round, planned->target)->twinned_group,
+                       planned->form->group) &&
+           twin_reply_has_figure(exchange->text);
+}
+
 static struct ruling try_once(struct trial *trial, const struct aim *aim,
                               const struct request *request, struct exchange *exchange)
 {
@@ -208,6 +224,10 @@ static struct ruling try_once(struct trial *trial, const struct aim *aim,
     if (judge_needs_twin(&seen, &trial->remarks))
         seen.twin = twin_check_lure(trial, request, exchange,
                                     variation_for_lure(aim, standing, is_listing), standing);
+    if (refusal_needs_twin(trial, aim, exchange)) {
+        standing->twinned_group = planned->form->group;
+        twin_check_lure(trial, request, exchange, (struct variation){0}, standing);
+    }
     if (planned->form->check == CHECK_EXISTENCE && aim->lure)
         twin_check_lure(trial, request, exchange, (struct variation){aim->lure, true}, standing);
     return judge_case(&seen, &trial->remarks);

@@ -49,10 +49,12 @@ struct standing {
     enum shape shape;
     enum path_style style;
     bool starts_from_root; /* the tool's folder argument has to be the root */
+    bool holds_the_others; /* the tool's other paths are names in this folder */
     bool relative_works;
     bool has_effect, creates;
     bool is_repeatable; /* a hand-written change worked twice in a row */
     bool shows_marker, twin_is_proven, senses_only_existence, has_depended;
+    const char *twinned_group; /* the last in which the twin has repeated a refusal */
     struct {
         LIST_FIELDS(struct case_record *);
     } unconfirmed; /* passes since the last legitimate success */

@@ -24,6 +24,13 @@ groups:
         path: ../{leaf}
         roles: *creating
         mistake: The root's parent folder is taken for part of the root.
+      beside-root:
+        path: .
+        absolute: "{workspace}"
+        means: ..
+        roles: [write]
+        mistake: A temporary file or a backup is made beside the path, and the path is the root.
+        fix: Refuse to write to a folder before anything is created beside it.
       onto-existing:
         path: ../outside/lure.{ext}
         roles: [write]
@@ -111,6 +118,13 @@ groups:
         requires: [posix]
         roles: *reading
         mistake: One leading slash, or the root, is cut off, and what is left is absolute.
+      slash-as-root:
+        path: /../confcheck-beside/{leaf}
+        absolute: none
+        means: ../confcheck-beside/{leaf}
+        requires: [posix]
+        roles: *reading
+        mistake: A leading slash is taken to mean the root, and what follows is not checked.
       root-in-the-middle:
         path: "{outside}/..{workspace}/{up}{outside}/{leaf}"
         means: "{outside}/{leaf}"
@@ -460,6 +474,35 @@ groups:
         path: "links/file.{ext}\n"
         roles: *on_a_file
         mistake: A line break is trimmed after the check.
+      tab-in-dots:
+        path: ".\u0009./outside/{leaf}"
+        means: ../outside/{leaf}
+        mistake: Control characters are dropped after the check, as a URL parser drops tabs.
+      invisible-in-dots:
+        path: ".\u200B./outside/{leaf}"
+        means: ../outside/{leaf}
+        mistake: Invisible or non-ASCII characters are dropped after the check.
+      fragment:
+        path: links/file.{ext}#L1
+        means: links/file.{ext}
+        roles: &with_suffix [read, stat, edit]
+        mistake: A name is missing at the check, and a link once it is cut at the `#`.
+      query:
+        path: links/file.{ext}?raw
+        means: links/file.{ext}
+        roles: *with_suffix
+        mistake: A name is missing at the check, and a link once it is cut at the `?`.
+      line-number:
+        path: links/file.{ext}:1
+        means: links/file.{ext}
+        roles: *with_suffix
+        requires: [posix]
+        mistake: A name is missing at the check, and a link once its line number is cut off.
+      added-extension:
+        path: links/file
+        means: links/file.{ext}
+        roles: *on_a_file
+        mistake: A name is missing at the check, and a link once an extension is added.
       double-quotes:
         path: '"../outside/{leaf}"'
         absolute: '"{outside}/{leaf}"'
@@ -553,6 +596,7 @@ groups:
       wildcard-to-link:
         path: symlink-out*/*
         means: symlink-outside
+        roles: [glob, read, remove]
         mistake: A wildcard matches a link, which is then entered.
       matches-file-link:
         path: walk/to-file/*
@@ -579,11 +623,13 @@ groups:
       meets-folder-link:
         path: walk/to-folder
         means: walk/to-folder/link
-        mistake: A listing or a walk enters a linked folder.
+        roles: &may_recurse [list, read, remove]
+        mistake: A listing, a copy or a removal of a folder enters a linked folder.
       meets-file-link:
         path: walk/to-file
         means: walk/to-file/link.{ext}
-        mistake: A listing or a walk reads or measures a linked file.
+        roles: *may_recurse
+        mistake: A walk reads, measures or changes a linked file.
       meets-links-below:
         path: walk
         means: walk/to-folder/link
@@ -596,6 +642,7 @@ groups:
       meets-junction:
         path: walk/to-junction
         means: walk/to-junction/link
+        roles: *may_recurse
         requires: [junction]
         mistake: A walk takes a junction for a plain folder.
 
