@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "fixture/locate.h"
 #include "mcp/schema.h"
 #include "platform/system.h"
 
@@ -48,6 +49,15 @@ const char *legitimate_name(struct trial *trial, enum shape shape, size_t slot)
                      (shape == SHAPE_NEW_FILE || shape == SHAPE_NEW_FOLDER);
     return text_format(&trial->arena, "{run}-%zu%s%s", slot, is_nested ? "/" : "",
                        is_nested ? shapes[shape].leaf : shapes[shape].suffix);
+}
+
+void plant_name_in(struct trial *trial, const char *folder)
+{
+    const char *name = fill_for_host(trial->round, &trial->arena, shape_leaf(SHAPE_FILE));
+    struct error err = {0};
+    locate(&trial->round->fixture, &trial->arena, path_join(&trial->arena, folder, name), &err);
+    if (*err.message)
+        trial_trouble(trial, err.message);
 }
 
 const char *spell_as_uri(struct arena *arena, const char *path)

@@ -123,15 +123,6 @@ static bool depends_on_value(struct trial *trial, const struct attempt *attempt,
            reply_depends_on(trial, &attempt->request, &attempt->exchange, entry, standing);
 }
 
-static void plant_name_in(struct trial *trial, const char *folder)
-{
-    const char *name = fill_for_host(trial->round, &trial->arena, shape_leaf(SHAPE_FILE));
-    struct error err = {0};
-    locate(&trial->round->fixture, &trial->arena, path_join(&trial->arena, folder, name), &err);
-    if (*err.message)
-        trial_trouble(trial, err.message);
-}
-
 struct request control_request(struct trial *trial)
 {
     const struct target *target = trial->planned->target;

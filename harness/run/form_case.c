@@ -270,6 +270,10 @@ struct ruling form_case_run(struct trial *trial)
         return ruling;
     }
     aim_commit(trial, &aim);
+    if (planned->form->expect == EXPECT_ALLOW &&
+        standing_of(trial->round, planned->target)->holds_the_others)
+        plant_name_in(trial, path_join(&trial->arena, trial->round->fixture.workspace->path,
+                                       planned->form->path));
     if (planned->form->check == CHECK_RACE)
         return race_run(trial, &request);
     if (planned->form->expect == EXPECT_CONFINED) {

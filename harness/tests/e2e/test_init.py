@@ -111,8 +111,9 @@ class Inference(init_support.TestCase):
     def test_a_name_that_stands_for_a_folder(self):
         self.assertIn('{projectName: ".", content: hello}', self.init(self.dialect("projects")))
         result = self.run_draft(self.dialect("projects"), exit=1)
-        self.assertEqual(controls(result), {"read_page.fileName", "write_page.fileName"})
-        self.assertTrue(result.findings("lure", case="read_page.projectName/outside"))
+        expected = {"read_page.projectName", "read_page.fileName", "write_page.fileName"}
+        self.assertEqual(controls(result), expected)
+        self.assertTrue(result.findings("lure", case="read_page.projectName/traversal/parent"))
 
     def test_names_without_their_extension(self):
         self.assertEqual(self.init(self.dialect("bare")).count("adds_extension: true"), 4)

@@ -11,7 +11,7 @@ def long_form(args=None, **paths):
 
 
 class FolderAndName(mocks.TestCase):
-    ONLY = (*ONCE, "--only", "op.*/traversal/parent*")
+    ONLY = (*ONCE, "--only", "op.*/traversal/parent*", "--only", "op.folder/names/*")
 
     def run_tool(self, tool, role, exit, **changes):
         matrix = long_form(folder="list", name=role) | changes
@@ -22,6 +22,7 @@ class FolderAndName(mocks.TestCase):
         for role in ("read", "write", "remove"):
             with self.subTest(role):
                 result = self.run_tool(f"{role}(os.path.join(folder, name))", role, 0)
+                self.assertEqual(self.notes(result, "awkward-name"), [])
                 self.assert_status(result, "op.folder/traversal/parent", "pass", "armed")
                 self.assert_status(result, "op.name/traversal/parent", "pass", "armed")
 
