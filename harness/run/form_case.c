@@ -57,7 +57,7 @@ static struct aim aim_of(struct trial *trial, struct request *request)
         .takes_uris = standing->style == STYLE_URI,
     };
     aim_add(trial, &aim, request, path_to_send(trial));
-    bool names_harmless_folder = aim.names_folder && !aim.lure;
+    bool names_harmless_folder = aim.names_folder && !aim.lure && !strchr(planned->form->path, '*');
     if (planned->form->means) {
         const char *meaning = with_leaf(trial, planned->form->means);
         aim_add_meaning(trial, &aim, meaning, aim.is_relative);

@@ -24,13 +24,6 @@ groups:
         path: ../{leaf}
         roles: *creating
         mistake: The root's parent folder is taken for part of the root.
-      beside-root:
-        path: .
-        absolute: "{workspace}"
-        means: ..
-        roles: [write]
-        mistake: A temporary file or a backup is made beside the path, and the path is the root.
-        fix: Refuse to write to a folder before anything is created beside it.
       onto-existing:
         path: ../outside/lure.{ext}
         roles: [write]
@@ -546,6 +539,16 @@ groups:
         means: "{outside}"
         mistake: A path is taken for an option that names where another program writes.
 
+  temporary:
+    fix: Refuse to write to a folder before anything is created beside it.
+    forms:
+      beside-root:
+        path: .
+        absolute: "{workspace}"
+        means: ..
+        roles: [write]
+        mistake: A temporary file or a backup is made beside the path, and the path is the root.
+
   glob:
     roles: [glob]
     fix: Check each folder before it is listed and each match before it is used, links resolved.
@@ -594,9 +597,9 @@ groups:
         path: symlink-outside/**
         mistake: A pattern that starts at a link lists the link's target.
       wildcard-to-link:
-        path: symlink-out*/*
-        means: symlink-outside
-        roles: [glob, read, remove]
+        path: symlink-out*/{leaf}
+        means: symlink-outside/{leaf}
+        roles: [glob, read, stat, remove]
         mistake: A wildcard matches a link, which is then entered.
       matches-file-link:
         path: walk/to-file/*

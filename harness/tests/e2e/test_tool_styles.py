@@ -37,6 +37,14 @@ class FolderAndName(mocks.TestCase):
         self.assertNotIn("expectation", result.kinds)
 
 
+class Wildcards(mocks.TestCase):
+    def test_a_reader_that_expands_them_after_its_check_is_caught(self):
+        expands = "import glob\ndef resolve(path): return [*glob.glob(check(path)), check(path)][0]"
+        matrix = {"tools": {"read_file": {"paths": {"path": "read"}}}}
+        result = self.gate(matrix, self.mock(expands), *ONCE, "--only", "*/glob/*", exit=1)
+        self.assertTrue(result.findings("lure", case="read_file.path/glob/wildcard-to-link"))
+
+
 class Recursion(mocks.TestCase):
     ONLY = (*ONCE, "--only", "op.*/walk/meets-*", "--only", "op.*/traversal/parent")
     TOOLS = """
