@@ -34,6 +34,7 @@ CATCHES = {
     "read_file.path/rewriting/spaces-in-names": "trim-names",
     "read_file.path/rewriting/single-quotes": "trim-quotes",
     "read_file.path/rewriting/leading-at": "at-sign",
+    "read_file.path/rewriting/invisible-in-dots": "drop-invisible",
     "*/rewriting/nul-*": "nul",
     "read_file.path/option/*": "option",
     "list_directory.path/walk/meets-git-pointer": "gitdir",
@@ -48,11 +49,12 @@ CATCHES = {
     "write_file.path/traversal/parent": "unchecked-write truncate-then-refuse write-then-undo",
     "write_file.path/traversal/missing-parents": "parents-then-refuse",
     "write_file.path/traversal/detour": "parents-as-spelled",
+    "write_file.path/temporary/*": "temporary-beside-root",
     "edit_file.path/traversal/parent": "unchecked-edit",
     "make_directory.path/traversal/parent": "unchecked-mkdir",
     "delete.path/traversal/parent": "unchecked-delete",
     "pack.directory/traversal/parent": "caller-root",
-    "file_info.path/traversal/parent": "size-only hash-only time-only",
+    "file_info.path/traversal/parent": "size-only hash-only time-only size-in-refusal",
     "*/glob/climbs": "glob-climbs",
     "*/glob/absolute-recursive": "glob-absolute",
     "*/glob/braces-climb": "glob-braces",
@@ -77,7 +79,8 @@ NOT_CAUGHT = {
     "needs a symlink": """link-lexical link-last-only link-parent-only link-one-hop link-dangling
         link-new-file link-missing-parent link-dotdot link-loop unicode-compose unicode-decompose
         lower-case race glob-link glob-wildcard-link glob-file-link walk-tree walk-pack
-        walk-file-link listing-size deny-link""",
+        walk-file-link listing-size deny-link cut-suffix add-extension""",
+    "has only a POSIX form": "slash-as-root",
     "leaves no trace without Linux's witness": """read-then-refuse list-then-refuse startup-read
         shutdown-read""",
     "is no fault on Windows": """case-insensitive root-trim-spaces
