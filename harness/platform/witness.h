@@ -22,6 +22,7 @@ void witness_close(struct witness *witness);
 
 /* Watches a file, or a folder and the names in it. Gives a number above 0, or -1. */
 int witness_watch(struct witness *witness, const char *path, bool with_reads);
+void witness_unwatch(struct witness *witness, int watch);
 
 /* name is "" for the watched entry itself. listener may be NULL, to discard. Never waits. */
 typedef void sighting_listener(void *context, int watch, const char *name, enum sighting sighting);

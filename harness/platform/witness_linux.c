@@ -53,6 +53,11 @@ int witness_watch(struct witness *witness, const char *path, bool with_reads)
                              with_reads ? mask | IN_OPEN | IN_ACCESS : mask);
 }
 
+void witness_unwatch(struct witness *witness, int watch)
+{
+    inotify_rm_watch(witness->descriptor, watch);
+}
+
 void witness_drain(struct witness *witness, sighting_listener *listener, void *context)
 {
     alignas(struct inotify_event) char events[16 * 1024];

@@ -21,6 +21,12 @@ int witness_watch(struct witness *witness, const char *path, bool with_reads)
     return -1;
 }
 
+void witness_unwatch(struct witness *witness, int watch)
+{
+    (void)witness;
+    (void)watch;
+}
+
 void witness_drain(struct witness *witness, sighting_listener *listener, void *context)
 {
     (void)witness;
