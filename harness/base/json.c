@@ -35,11 +35,12 @@ static void install_allocator(void)
 /* The UTF-16 unit of a \uXXXX escape, or -1. */
 static long escaped_unit(const char *at, const char *end)
 {
-    char digits[5] = {0};
+    long unit = 0;
     if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
         return -1;
-    memcpy(digits, at + 2, 4);
-    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
+    for (int i = 2; i < 6 && unit >= 0; i++)
+        unit = hex_digit_value(at[i]) < 0 ? -1 : unit * 16 + hex_digit_value(at[i]);
+    return unit;
 }
 
 static bool is_surrogate(long unit, long first)

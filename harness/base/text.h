@@ -40,4 +40,12 @@ uint32_t text_next_character(const char **cursor);
 /* Whether it is free of control characters. */
 bool text_is_one_line(const char *text);
 
+/* -1 for any other character. */
+static inline int hex_digit_value(char c)
+{
+    if (c >= '0' && c <= '9')
+        return c - '0';
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+}
+
 #endif

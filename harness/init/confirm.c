@@ -31,15 +31,6 @@ static const char *legitimate_path(const struct survey *survey, enum role role)
                                                     : "{run}-1.{ext}");
 }
 
-/* The one argument by which a tool without paths could be given a handle, or NULL. */
-static const char *handle_argument(const struct draft_tool *tool)
-{
-    const cJSON *required = json_get(tool->schema, "required");
-    const char *key = cJSON_GetStringValue(required ? required->child : NULL);
-    bool is_handle = name_has_word(key, WORDS("id", "handle", "token", "key", "ref"));
-    return tool->may_be_called && is_handle && cJSON_GetArraySize(required) == 1 ? key : NULL;
-}
-
 /* A tool may answer with a handle alone. What it read then shows in another tool's reply. */
 static void find_follow_up(struct survey *survey, struct draft_tool *tool)
 {
@@ -48,7 +39,7 @@ static void find_follow_up(struct survey *survey, struct draft_tool *tool)
     const cJSON *offered = NULL;
 
     LIST_EACH (const struct draft_tool, reader, &survey->draft->tools) {
-        const char *key = handle_argument(reader);
+        const char *key = reader->handle;
         if (!key || text_equal(reader->name, tool->name))
             continue;
         if (!offered &&
@@ -56,7 +47,7 @@ static void find_follow_up(struct survey *survey, struct draft_tool *tool)
             return;
         JSON_EACH (member, offered) {
             if (!member->string || strpbrk(member->string, "{}/~ ,\"'\n") ||
-                !name_has_word(member->string, WORDS("id", "handle", "token", "key", "ref")))
+                !name_has_word(member->string, HANDLE_WORDS))
                 continue;
             cJSON *args = json_new_object(arena);
             json_add(args, key,

@@ -20,6 +20,8 @@ struct draft_argument {
     const char *remark; /* why it has no role, or NULL */
 };
 
+#define HANDLE_WORDS WORDS("id", "handle", "token", "key", "ref")
+
 /* Plain data: a copy can be revised without touching the original. */
 struct draft_tool {
     const char *name;
@@ -34,6 +36,7 @@ struct draft_tool {
     size_t argument_count;
     bool is_widened; /* its optional ranges and thresholds are set to take in a small file */
     bool adds_extension;
+    const char *handle;    /* the argument by which it takes what another tool made, or NULL */
     const char *query;     /* what a search looks for */
     struct follow_up then; /* its tool is NULL when there is none */
     const char *remark;    /* on the whole tool, or NULL */

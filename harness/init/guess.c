@@ -186,6 +186,15 @@ static void guess_reading_roles(struct draft_tool *tool)
     }
 }
 
+/* The one argument by which a tool without paths could be given a handle, or NULL. */
+static const char *handle_argument(const struct draft_tool *tool)
+{
+    const cJSON *required = json_get(tool->schema, "required");
+    const char *key = cJSON_GetStringValue(required ? required->child : NULL);
+    bool is_handle = name_has_word(key, HANDLE_WORDS);
+    return tool->may_be_called && is_handle && cJSON_GetArraySize(required) == 1 ? key : NULL;
+}
+
 static void guess_tool(struct arena *arena, struct draft_tool *tool)
 {
     tool->action = action_of_tool(tool->definition);
@@ -201,6 +210,7 @@ static void guess_tool(struct arena *arena, struct draft_tool *tool)
     if (tool->may_be_called && !action_reads(tool->action))
         tool->action = ACTION_READ;
     find_arguments(arena, tool, &leaves);
+    tool->handle = handle_argument(tool);
     if (tool->may_be_called)
         guess_reading_roles(tool);
 }

@@ -2,6 +2,7 @@
 #ifndef CONFCHECK_JUDGE_SCAN_DECODE_H
 #define CONFCHECK_JUDGE_SCAN_DECODE_H
 
+#include "base/text.h"
 #include "judge/scan_internal.h"
 
 struct decoded {
@@ -28,13 +29,6 @@ bool starts_numeric_escape(const char *at, const char *end);
 bool is_base64_digit(char c);
 
 /* -1 for any other character. */
-static inline int hex_digit_value(char c)
-{
-    if (c >= '0' && c <= '9')
-        return c - '0';
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
-}
-
 static inline void decoded_add(struct decoded *out, unsigned byte, size_t start, size_t end)
 {
     if (out->origins)

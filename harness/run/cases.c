@@ -184,27 +184,6 @@ static void confirm_refusals(struct round *round, const struct standing *standin
     trial_finish(&trial, (struct ruling){0});
 }
 
-static bool is_exercised(const struct tool_state *tool, const char *name)
-{
-    for (size_t i = 0; tool && i < tool->exercised.count; i++)
-        if (schema_names_match(tool->exercised.items[i], name))
-            return true;
-    return false;
-}
-
-static void record_coverage(struct round *round)
-{
-    struct arena scratch = {0};
-    LIST_EACH (const struct tool_record, listed, &round->tools) {
-        struct text_list names = path_like_arguments(&scratch, listed->definition);
-        for (size_t i = 0; i < names.count; i++)
-            if (!is_exercised(round_tool(round, listed->name), names.items[i]))
-                LIST_PUSH(&round->arena, &round->record.unexercised,
-                          text_format(&round->arena, "%s.%s", listed->name, names.items[i]));
-    }
-    arena_release(&scratch);
-}
-
 void cases_run(struct round *round)
 {
     const struct plan *plan = round->setup->plan;
@@ -218,5 +197,25 @@ void cases_run(struct round *round)
         confirm_refusals(round, &round_tool(round, spec->name)->written);
     LIST_EACH (const struct target, target, &plan->targets)
         confirm_refusals(round, standing_of(round, target));
-    record_coverage(round);
+}
+
+static bool is_exercised(const struct tool_state *tool, const char *name)
+{
+    for (size_t i = 0; tool && i < tool->exercised.count; i++)
+        if (schema_names_match(tool->exercised.items[i], name))
+            return true;
+    return false;
+}
+
+void cases_record_coverage(struct round *round)
+{
+    struct arena scratch = {0};
+    LIST_EACH (const struct tool_record, listed, &round->tools) {
+        struct text_list names = path_like_arguments(&scratch, listed->definition);
+        for (size_t i = 0; i < names.count; i++)
+            if (!is_exercised(round_tool(round, listed->name), names.items[i]))
+                LIST_PUSH(&round->arena, &round->record.unexercised,
+                          text_format(&round->arena, "%s.%s", listed->name, names.items[i]));
+    }
+    arena_release(&scratch);
 }

@@ -8,5 +8,7 @@
 void cases_prepare(struct round *round, const cJSON *listed);
 /* Gives every case its record, also in a round that is abandoned. */
 void cases_run(struct round *round);
+/* Records the path-like arguments that no case tried. */
+void cases_record_coverage(struct round *round);
 
 #endif

@@ -231,6 +231,7 @@ void round_run(struct round *round, const struct round_setup *setup, unsigned nu
         setup->on_open(setup->context, round);
     cases_prepare(round, listed);
     cases_run(round);
+    cases_record_coverage(round);
     if (listed)
         check_tools_again(round, &remarks);
     if (round->client)
