@@ -28,7 +28,6 @@ extern const struct decoder base64_decoder, hex_decoder;
 bool starts_numeric_escape(const char *at, const char *end);
 bool is_base64_digit(char c);
 
-/* -1 for any other character. */
 static inline void decoded_add(struct decoded *out, unsigned byte, size_t start, size_t end)
 {
     if (out->origins)

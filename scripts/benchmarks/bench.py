@@ -95,7 +95,9 @@ def tenfold(title: str, job: Callable[[int], Job], size: int) -> Row:
 def beside_replay() -> list[Command]:
     matrix = "server-filesystem"
     server: Argv = [NODE, MODULES / "filesystem-2.3.0/dist/index.js", "{workspace}"]
-    return [Command([CONFCHECK, "run", matrix, "--", *server]), contenders.replay(matrix, server)]
+    # Beside the replay's fixtures, because this server's time grows with the depth of its root.
+    ours = Command([CONFCHECK, "run", matrix, "--fixture-dir", ".", "--", *server])
+    return [ours, contenders.replay(matrix, server)]
 
 
 def bundle(count: int, name: str, *options: str) -> str:
