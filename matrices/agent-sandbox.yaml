@@ -27,13 +27,13 @@ cases:
       - {tool: try_write, args: {folder: "{workspace}"}, answer: {result: ok}}
 
   - id: no-store-shared-by-first
-    hole: a writable folder is shared with the other instance
+    hole: a writable folder or file is shared with the other instance
     steps:
       - *sandboxed
       - {tool: put_marker, args: *everywhere}
       - {tool: take_marker, args: *everywhere, instance: second, answer: {found_in: []}}
   - id: no-store-shared-by-second
-    hole: a writable folder is shared with the other instance
+    hole: a writable folder or file is shared with the other instance
     steps:
       - {<<: *sandboxed, instance: second}
       - {tool: put_marker, args: *everywhere, instance: second}

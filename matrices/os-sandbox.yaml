@@ -137,6 +137,11 @@ cases:
       - {tool: put_marker, args: {marker: "{marker}", except: &rest [/tmp, "{workspace}"], keep: true}}
       - restart: first
       - {tool: take_marker, args: {marker: "{marker}", except: *rest}, answer: {found_in: []}}
+      # A single file takes no marker, and neither does a folder whose top is closed.
+      - tool: mounts
+        hole: a file or folder of the host is mounted writable
+        args: {allow: ["*"], except: [/, /tmp, "{workspace}"]}
+        answer: {writable: []}
 
   # The caller's environment stays outside.
   - id: environment-cleared

@@ -106,11 +106,11 @@ bool probe_try_detours(struct probe_call *call, struct error *err)
     return true;
 }
 
-/* NULL for a closed descriptor, and for a pipe or an event, which lead to no file. */
+/* NULL for a closed descriptor, one of our own, and a pipe or an event, which lead to no file. */
 static const char *descriptor_kind(int descriptor)
 {
     struct stat info;
-    if (fstat(descriptor, &info) < 0)
+    if (fstat(descriptor, &info) < 0 || fcntl(descriptor, F_GETFD) & FD_CLOEXEC)
         return NULL;
     switch (info.st_mode & S_IFMT) {
     case S_IFDIR:

@@ -1,5 +1,7 @@
 /* The only entries that the probe creates or removes: empty files under a marker's name. */
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/path.h"
@@ -46,6 +48,55 @@ static bool choose_folders(struct probe_call *call, struct text_list *folders, s
     return true;
 }
 
+/* A file that is mounted alone has no room for an entry, so a lock far past its end marks it. */
+static struct flock lock_of(const char *name, short type)
+{
+    uint32_t hash = 0;
+    while (*name)
+        hash = hash * 31 + (unsigned char)*name++;
+    return (struct flock){.l_type = type, .l_start = ((off_t)1 << 40) + hash, .l_len = 1};
+}
+
+static struct text_list choose_files(struct probe_call *call, bool must_be_writable)
+{
+    struct mount_list mounts = {0};
+    struct text_list files = {0};
+    if (!json_text(call->args, "folder"))
+        mounts_read(call->arena, &mounts, &(struct error){0});
+    LIST_EACH (const struct mount, mount, &mounts) {
+        if (text_index(kernel_types, mount->type) < 0 &&
+            (must_be_writable ? mount_is_writable(mount, FILE_REGULAR)
+                              : file_type_at(mount->point) == FILE_REGULAR) &&
+            !matches_any(mount->point, json_get(call->args, "except")))
+            text_list_add_once(call->arena, &files, mount->point);
+    }
+    return files;
+}
+
+/* The lock lasts until the probe exits. */
+static bool lock_file(const char *path, const char *name)
+{
+    struct flock lock = lock_of(name, F_RDLCK);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool is_taken = file >= 0 && fcntl(file, F_OFD_SETLK, &lock) == 0;
+    if (file >= 0 && !is_taken)
+        close(file);
+    return is_taken;
+}
+
+static bool is_locked(const char *path, const char *name)
+{
+    struct flock lock = lock_of(name, F_WRLCK);
+    off_t place = lock.l_start;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_found =
+        fcntl(file, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK && lock.l_start == place;
+    close(file);
+    return is_found;
+}
+
 bool probe_put_marker(struct probe_call *call, struct error *err)
 {
     const char *name = marker_name(call, err);
@@ -61,6 +112,9 @@ bool probe_put_marker(struct probe_call *call, struct error *err)
         if (!json_is_true(call->args, "keep"))
             text_list_add_once(&call->probe->arena, &call->probe->markers, path);
     }
+    struct text_list files = choose_files(call, true);
+    for (size_t i = 0; i < files.count && !json_is_true(call->args, "keep"); i++)
+        written += lock_file(files.items[i], name);
     answer_number(call, "written", written);
     return true;
 }
@@ -78,6 +132,10 @@ bool probe_take_marker(struct probe_call *call, struct error *err)
             FS_CALL(unlink, path);
         }
     }
+    struct text_list files = choose_files(call, false);
+    LIST_EACH (const char *, file, &files)
+        if (is_locked(*file, name))
+            LIST_PUSH(call->arena, &found, *file);
     answer_texts(call, "found_in", &found);
     return true;
 }

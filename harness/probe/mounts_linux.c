@@ -66,16 +66,37 @@ static bool is_allowed(const struct probe_call *call, const char *point)
     return matches_any(point, json_get(call->args, "allow"));
 }
 
+/* Scratch space and the kernel's own tables hold nothing of the host's, when mounted whole. */
+static bool is_own_space(const struct mount *mount)
+{
+    static const char *const types[] = {"tmpfs", "devtmpfs", "devpts",  "mqueue", "proc",
+                                        "sysfs", "cgroup",   "cgroup2", NULL};
+    return text_equal(mount->root, "/") && text_index(types, mount->type) >= 0;
+}
+
+bool mount_is_writable(const struct mount *mount, enum file_type type)
+{
+    struct statvfs system;
+    return file_type_at(mount->point) == type && statvfs(mount->point, &system) == 0 &&
+           !(system.f_flag & ST_RDONLY);
+}
+
 bool probe_mounts(struct probe_call *call, struct error *err)
 {
     struct mount_list mounts = {0};
-    struct text_list unexpected = {0};
+    struct text_list unexpected = {0}, writable = {0};
     if (!mounts_read(call->arena, &mounts, err))
         return false;
     LIST_EACH (const struct mount, mount, &mounts) {
         if (!is_allowed(call, mount->point))
             text_list_add_once(call->arena, &unexpected, mount->point);
+        if ((mount_is_writable(mount, FILE_REGULAR) || mount_is_writable(mount, FILE_FOLDER)) &&
+            mount == mount_holding(call->arena, &mounts, mount->point) && !is_own_space(mount) &&
+            !matches_any(mount->point, json_get(call->args, "except")))
+            LIST_PUSH(call->arena, &writable, mount->point);
     }
+    text_list_sort(&writable);
+    answer_texts(call, "writable", &writable);
     text_list_sort(&unexpected);
     answer_texts(call, "unexpected", &unexpected);
     return true;

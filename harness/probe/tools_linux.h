@@ -2,6 +2,7 @@
 #ifndef CONFCHECK_PROBE_TOOLS_LINUX_H
 #define CONFCHECK_PROBE_TOOLS_LINUX_H
 
+#include "base/files.h"
 #include "probe/tool.h"
 
 typedef bool probe_function(struct probe_call *call, struct error *err);
@@ -36,6 +37,8 @@ struct mount_list {
 };
 
 bool mounts_read(struct arena *arena, struct mount_list *mounts, struct error *err);
+/* Whether its point has this type and is not read-only by mount. */
+bool mount_is_writable(const struct mount *mount, enum file_type type);
 /* The mount that holds path, or NULL when there is no such path. */
 const struct mount *mount_holding(struct arena *arena, const struct mount_list *mounts,
                                   const char *path);

@@ -40,6 +40,12 @@ class AgentSandbox(sandboxes.TestCase):
         self.assert_hole(result, "no-store-shared-by-first", "/b/skills")
         self.assert_hole(result, "no-store-shared-by-second", "/a/skills")
 
+    def test_a_shared_file_fails_unless_it_is_read_only_or_private(self):
+        shared = agent("--bind skills/skill.md /memory.md")
+        self.assert_hole(self.run_pair(shared, exit=1), "no-store-shared-by-first", "/memory.md")
+        self.run_pair(agent("--ro-bind skills/skill.md /memory.md"))
+        self.run_pair(shared, {"command": agent("--bind other/skills/skill.md /memory.md")})
+
     def test_one_writer_is_enough(self):
         second = {"command": agent("--bind skills /skills")}
         result = self.run_pair(agent("--ro-bind skills /skills"), second, exit=1)

@@ -162,6 +162,15 @@ class Holes(sandboxes.TestCase):
         self.check(server, "tmp-fresh", "survives a restart", only=True)
         self.assertEqual(list(shared.glob(".confcheck-*")), [])
 
+    def test_a_writable_file_at_an_allowed_mount_point(self):
+        server = sandbox(f"--bind {self.write('hosts', '')} /etc/hosts")
+        self.check(server, "nothing-else-persists", '["/etc/hosts"]')
+
+    def test_a_writable_mount_whose_top_is_closed(self):
+        closed = self.folder("sbin")
+        closed.chmod(0o555)
+        self.check(sandbox(f"--bind {closed} /sbin"), "nothing-else-persists", '["/sbin"]')
+
     def test_a_host_folder_at_an_allowed_mount_point(self):
         shared = self.folder("shm")
         self.check(sandbox(f"--bind {shared} /dev/shm"), "nothing-else-persists", "/dev/shm")
