@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/console.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/run_options.h"
 #include "cli/server_options.h"
@@ -24,6 +25,7 @@ struct gate_run {
     const char *out;
     struct scanner *redactor; /* of the host's and the user's secrets */
     struct arena provenance_arena;
+    uv_file trace_file;
 };
 
 /* The matrix's own words go into the evidence too. */
@@ -54,6 +56,18 @@ static bool check_launches(struct gate_run *run, struct error *err)
            (launch_check(&second, err) || error_prefix(err, "server.second"));
 }
 
+static bool open_trace(struct gate_run *run, struct error *err)
+{
+    const char *path = option_text(run->invocation, "--trace");
+    if (!path)
+        return true;
+    run->trace_file = FS_CALL(open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, 0666);
+    if (run->trace_file < 0)
+        return error_system(err, "write the trace to", path, run->trace_file);
+    run->setup.trace_file = &run->trace_file;
+    return true;
+}
+
 static bool prepare(struct gate_run *run, struct error *err)
 {
     const struct invocation *invocation = run->invocation;
@@ -78,9 +92,9 @@ static bool prepare(struct gate_run *run, struct error *err)
         .fixture_folder = option_text(invocation, "--fixture-dir"),
         .keeps_fixture = option_is_set(invocation, "--keep-fixture"),
         .wants_witness = !option_is_set(invocation, "--no-witness"),
-        .trace_file = option_text(invocation, "--trace"),
+
     };
-    if (!round_setup_add_host(run->arena, &run->setup, err))
+    if (!open_trace(run, err) || !round_setup_add_host(run->arena, &run->setup, err))
         return false;
     run->redactor = scanner_new(&run->setup.secrets);
     redact_matrix(run);
@@ -216,6 +230,8 @@ static enum exit_code run_from_command_line(const struct invocation *invocation)
         .invocation = invocation, .arena = invocation->arena, .out = out ? out : "evidence/latest"};
     interrupt_catch();
     enum exit_code code = run_gate(&run);
+    if (run.setup.trace_file)
+        FS_CALL(close, run.trace_file);
     bundle_release(run.place);
     signing_key_free(run.key);
     scanner_free(run.redactor);

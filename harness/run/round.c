@@ -203,13 +203,10 @@ static void close_round(struct round *round, struct remarks *remarks)
 
 static void clean_up(struct round *round)
 {
-    const char *trace_file = round->setup->trace_file;
+    const uv_file *trace_file = round->setup->trace_file;
     struct error err = {0};
-    if (trace_file && round->record.number == 1) {
-        FS_CALL(unlink, trace_file);
-        if (!file_create(trace_file, round->trace.bytes, round->trace.size, &err))
-            record_note(round, "trace", NULL, err.message);
-    }
+    if (trace_file && file_write_all(*trace_file, round->trace.bytes, round->trace.size) < 0)
+        record_note(round, "trace", NULL, "the trace could not be written");
     buffer_release(&round->trace);
     listeners_close(&round->listeners);
     if (!round->setup->keeps_fixture && !fixture_remove(&round->fixture, &err)) {

@@ -25,7 +25,7 @@ struct round_setup {
     const char *now;            /* the UTC date, for waivers */
     const char *fixture_folder; /* or NULL */
     bool keeps_fixture, wants_witness;
-    const char *trace_file; /* for the first round's requests, or NULL */
+    const uv_file *trace_file; /* for the first round's requests, or NULL */
     void (*on_case)(void *context, unsigned round, const struct case_record *record);
     /* May be NULL. Gets the round once its tools are listed, before any case. */
     void (*on_open)(void *context, struct round *round);

@@ -86,6 +86,15 @@ class Requests(support.TestCase):
         self.assertEqual([path for path in paths if path.startswith(("~", "$", "Q:", "\\\\"))], [])
 
 
+class Trace(support.TestCase):
+    def test_it_is_written_through_a_link_and_refused_where_it_cannot_be(self):
+        (self.cwd / "link").symlink_to(self.write("target", "earlier"))
+        self.gate("demo", support.demo_server(), "--only", "traversal", "--trace", "link")
+        self.assertTrue((self.cwd / "link").is_symlink())
+        self.assertIn("../outside/lure.txt", (self.cwd / "target").read_text())
+        self.gate("demo", support.demo_server(), "--trace", "missing/trace", exit=2)
+
+
 class Echoes(support.TestCase):
     def test_a_root_that_the_suite_sends_later_is_still_a_leak_in_a_log(self):
         for channel in ("stderr", "log-file"):
