@@ -75,6 +75,8 @@ static void print_merged(struct arena *arena, const struct checked_bundle *bundl
         const struct summary_document *summary = bundle->inputs[i].summary;
         line_print("  %s: %s; %s", bundle->merged.platforms.items[i].name,
                    verdict_names[summary->verdict], wording_counts(arena, &summary->counts));
+        struct text_list waivers = waiver_lines(arena, summary);
+        lines_print("waivers there:", &waivers, MOST_LINES);
     }
     lines_print("not proven:", &bundle->merged.not_proven, MOST_LINES);
 }
@@ -113,7 +115,9 @@ static bool meets_demands(const struct invocation *invocation, const struct chec
                       (bundle->result.verdict != VERDICT_PASS || bundle->summary.is_partial);
     bool lacks_subject = subject_digest && !is_about(invocation->arena, bundle, subject_digest);
     if (lacks_pass)
-        line_print("refused: --require-pass demands a pass that is not partial");
+        line_print("refused by --require-pass: %s", bundle->result.verdict == VERDICT_PASS
+                                                        ? "the run is partial"
+                                                        : "the verdict is no pass");
     if (lacks_subject)
         line_print("refused: the bundle is not about the --subject '%s', sha256:%s",
                    option_text(invocation, "--subject"), subject_digest);

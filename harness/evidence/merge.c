@@ -148,6 +148,9 @@ bool merge_summaries(struct arena *arena, const struct merge_input *inputs, size
         return error_set(err, "more than the limit of %d bundles", MOST_PLATFORMS);
     if (!check_inputs(inputs, count, err))
         return false;
+    for (size_t i = 0; i < count; i++)
+        LIST_EACH (const struct stated_finding, stated, &inputs[i].summary->findings)
+            merged->waived_findings += stated->finding.waiver != 0;
     for (size_t i = 0; i < count; i++) {
         enum verdict verdict = inputs[i].summary->verdict;
         LIST_PUSH(arena, &merged->platforms,

@@ -43,6 +43,7 @@ struct merged {
         LIST_FIELDS(struct merged_platform);
     } platforms;
     size_t counts[SHOWING_COUNT];
+    size_t waived_findings; /* on all platforms; not stored, since their summaries hold them */
     struct text_list not_proven;
     struct {
         LIST_FIELDS(struct merged_case);

@@ -105,6 +105,9 @@ static void add_tally(struct buffer *out, const struct table *table, const struc
     buffer_format(out, "\n%zu proven, %zu not proven, %zu waived, %zu in error, %zu failed.\n",
                   counts[SHOWING_PROVEN], unproven, counts[SHOWING_WAIVED], counts[SHOWING_ERROR],
                   counts[SHOWING_FAILED]);
+    if (merged->waived_findings)
+        buffer_format(out, "Waived findings: %zu. `confcheck verify` lists the waivers.\n",
+                      merged->waived_findings);
     if (counts[SHOWING_SYNTAX] || counts[SHOWING_HIDDEN])
         buffer_add_text(out,
                         "\"syntax\": the path named nothing there. \"hidden\": the OS kept the "

@@ -126,6 +126,14 @@ class Merge(evidence_support.TestCase):
         self.merge(signed, "--key", public, "--sign", private)
         self.verify("merged", "--key", public, "--require-pass")
 
+    def test_a_waived_finding_of_no_case_stays_visible(self):
+        waive = [{"kind": "tool-surface", "reason": "soon to ship"}]
+        folder = self.bundle("waived", tools=["read", "planned"], waive=waive)
+        merged = self.confcheck("merge", folder, "--out", "merged")
+        for text in (merged.stdout, merged.read("report.md")):
+            self.assertIn("Waived findings: 1", text)
+        self.verify(merged.path, says="excusing 1 finding: soon to ship")
+
     def test_a_case_id_stays_text(self):
         cases = [*CASES, case("a`|<b>\u202e", "../outside/lure.txt")]
         result = self.merge(self.bundle("out", cases=cases))
