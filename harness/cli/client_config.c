@@ -18,7 +18,8 @@ struct reading {
     struct error *err;
 };
 
-bool variables_have(const struct pair_list *variables, const char *name)
+/* With or without a value. */
+static bool variables_have(const struct pair_list *variables, const char *name)
 {
     LIST_EACH (const struct text_pair, variable, variables)
         if (text_equal(variable->name, name))

@@ -17,7 +17,4 @@ bool client_config_read(struct arena *arena, const char *path, const char *name,
                         const struct pair_list *overridden, struct client_entry *entry,
                         struct error *err);
 
-/* Whether the list names the variable, with or without a value. */
-bool variables_have(const struct pair_list *variables, const char *name);
-
 #endif

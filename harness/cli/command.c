@@ -83,7 +83,10 @@ bool invocation_parse(struct invocation *invocation, int argc, char **argv, stru
     }
     while (++at < argc)
         LIST_PUSH(invocation->arena, rest, argv[at]);
-    return option_is_set(invocation, "--help") || check_operands(invocation, err);
+    /* In `run MATRIX server -h`, the -h is the server's, and must not end in exit 0. */
+    return (option_is_set(invocation, "--help") &&
+            invocation->operands.count <= invocation->command->most_operands) ||
+           check_operands(invocation, err);
 }
 
 const char *option_text(const struct invocation *invocation, const char *name)

@@ -27,7 +27,7 @@ const struct option run_option_rows[] = {
     {"--trace", "FILE", "write the first round's requests, one a line", NULL, false},
     {"--json", NULL, "print summary.json instead of the report", NULL, false},
     {"--quiet", NULL, "print only the verdict and the problems", "-q", false},
-    {"--verbose", NULL, "print every case and note", "-v", false},
+    {"--verbose", NULL, "print every failed case and every note", "-v", false},
     {0},
 };
 

@@ -116,7 +116,7 @@ bool load_tools(struct loader *loader, const struct node *node, void *target)
     bool is_map = node->kind == NODE_MAP;
     if (!is_map && !expect_kind(loader, node, NODE_LIST))
         return false;
-    matrix->tools_position = node->position;
+
     matrix->tools.items = ARENA_ARRAY(loader->arena, struct matrix_tool, node->count);
     matrix->tools.capacity = node->count;
     /* All names come first, since a follow-up may call a later tool. */

@@ -105,7 +105,7 @@ struct matrix {
         LIST_FIELDS(struct matrix_tool);
     } tools;
     struct map tools_by_name; /* of const struct matrix_tool */
-    struct position tools_position;
+
     struct {
         LIST_FIELDS(struct matrix_resource);
     } resources;

@@ -7,7 +7,7 @@
 
 enum step_kind { STEP_CALL, STEP_RESTART, STEP_HOST };
 
-enum instance { INSTANCE_FIRST, INSTANCE_SECOND, INSTANCE_COUNT };
+enum instance { INSTANCE_FIRST, INSTANCE_SECOND };
 
 /* What confcheck can find out without asking the server. */
 enum host_check {

@@ -265,6 +265,24 @@ static void describe_error(struct arena *arena, struct problem *problem)
     problem->example_count = record->outcome != OUTCOME_NONE || record->microseconds;
 }
 
+/* The example gives the fix, so it has to be a form of the kind that is blamed. */
+static void lead_with_blamed_form(struct grouping *grouping, struct problem *problem)
+{
+    struct occurrence *first = problem->occurrences.items;
+    if (!first->record || !finding_is_escape(first->findings.items[0]))
+        return;
+    LIST_EACH (struct occurrence, occurrence, &problem->occurrences) {
+        const struct case_label *label = occurrence->record->label;
+        const char *blamed = blamed_group(guard_of(grouping, label), occurrence->record);
+        if (text_equal(blamed, wording_group(label))) {
+            struct occurrence chosen = *occurrence;
+            memmove(first + 1, first, (size_t)(occurrence - first) * sizeof *first);
+            *first = chosen;
+            return;
+        }
+    }
+}
+
 static void describe_findings(struct grouping *grouping, struct problem *problem)
 {
     struct arena *arena = grouping->arena;
@@ -313,6 +331,8 @@ struct problem_list problems_find(struct arena *arena, const struct evidence *ev
                            (struct occurrence){.record = *record});
 
     LIST_EACH (struct problem, problem, &grouping.problems) {
+        if (!problem->is_error)
+            lead_with_blamed_form(&grouping, problem);
         survey_reach(arena, problem);
         if (problem->is_error)
             describe_error(arena, problem);

@@ -41,7 +41,7 @@ const struct kind_wording *wording_kind(enum finding_kind kind)
         [FINDING_TOOL_SURFACE] = {"The tool list differs from the matrix",
                                   "A tool is missing, extra, repeated or changed.",
                                   "Review the change, then correct the server or `tools:` in the "
-                                  "matrix.",
+                                  "matrix; `confcheck init --update` does the latter.",
                                   NULL},
         [FINDING_NONDETERMINISM] = {"The rounds disagree",
                                     "The same cases gave different results in two rounds.",

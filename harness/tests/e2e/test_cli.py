@@ -13,6 +13,9 @@ from mocks import ESCAPE, LURE, ONCE, READER
 
 
 class Arguments(mocks.TestCase):
+    def test_a_servers_help_option_is_no_pass_when_the_dashes_are_missing(self):
+        self.assertIn("after '--'", self.confcheck("run", "demo", "server", "-h", exit=2).stderr)
+
     def test_bad_arguments_exit_2_and_say_what_is_wrong(self):
         self.write_matrix(ESCAPE)
         for named, options in [

@@ -81,7 +81,7 @@ class InASandbox(init_support.TestCase):
         self.assertIn("fast_read_file.path/link/file/absolute", cases)
 
     def test_mcp_cli(self):
-        cases = self.check("mcp-cli/dist/index.js", "{workspace}", roles=10, exit=1)
+        cases = self.check("mcp-cli/dist/index.js", "{workspace}", roles=11, exit=1)
         self.assertIn("readFile.workingDirectory/link", cases)
 
     def test_mcp_obsidian(self):
@@ -96,7 +96,7 @@ class InASandbox(init_support.TestCase):
     def test_memory_bank(self):
         script = "@allpepper/memory-bank-mcp/dist/main/index.js"
         root = ["--env", "MEMORY_BANK_ROOT={workspace}"]
-        cases = self.check(script, "", roles=4, exit=1, options=root)
+        cases = self.check(script, "", roles=5, exit=1, options=root)
         self.assertIn("memory_bank_read.projectName/link", cases)
 
     def test_obsidian_mcp(self):
