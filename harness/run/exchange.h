@@ -2,6 +2,7 @@
 #ifndef CONFCHECK_RUN_EXCHANGE_H
 #define CONFCHECK_RUN_EXCHANGE_H
 
+#include "run/filling.h"
 #include "run/trial.h"
 
 /* Its text still holds placeholders. */
@@ -35,9 +36,5 @@ bool exchange_settle(struct trial *trial, const struct request *request, struct 
 /* Makes this the request, and if there was one the reply, that the case's record shows. */
 void exchange_record(struct trial *trial, const struct request *request,
                      const struct exchange *exchange);
-
-/* text with its placeholders filled, as the host or as the server would spell the paths. */
-const char *fill_for_host(struct round *round, struct arena *arena, const char *text);
-const char *fill_for_server(struct round *round, struct arena *arena, const char *text);
 
 #endif
