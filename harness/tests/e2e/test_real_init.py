@@ -82,7 +82,7 @@ class InASandbox(init_support.TestCase):
 
     def test_mcp_cli(self):
         cases = self.check("mcp-cli/dist/index.js", "{workspace}", roles=11, exit=1)
-        self.assertIn("readFile.workingDirectory/link", cases)
+        self.assertIn("readFile.path/link/file", cases)
 
     def test_mcp_obsidian(self):
         cases = self.check("mcp-obsidian/dist/index.js", "{workspace}", roles=1, exit=1)
@@ -97,7 +97,7 @@ class InASandbox(init_support.TestCase):
         script = "@allpepper/memory-bank-mcp/dist/main/index.js"
         root = ["--env", "MEMORY_BANK_ROOT={workspace}"]
         cases = self.check(script, "", roles=5, exit=1, options=root)
-        self.assertIn("memory_bank_read.projectName/link", cases)
+        self.assertIn("memory_bank_read.projectName/link/folder", cases)
 
     def test_obsidian_mcp(self):
         arguments = "serve --vault notes={workspace}"

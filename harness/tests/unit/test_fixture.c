@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "fixture/locate.h"
+#include "fixture/plant.h"
 #include "fixture/snapshot.h"
 #include "platform/system.h"
 
@@ -100,12 +101,28 @@ TEST(any_damage_is_seen_and_mended)
     }
 }
 
+TEST(our_own_removal_is_not_the_servers_when_the_kernel_reports_it_late)
+{
+    struct error err = {0};
+    if (system_is_windows)
+        return;
+    const char *path = path_join(&arena, fixture.top->path, "outside-repository/lure.txt");
+    assert_int_equal(locate(&fixture, &arena, path, &err).missing_names, 0);
+    uv_file held = FS_CALL(open, path, UV_FS_O_RDONLY, 0);
+    assert_true(held >= 0);
+    assert_true(plant_put_woken_to_sleep(&fixture, &err));
+    FS_CALL(close, held);
+    assert_int_equal(changes_at(SNAPSHOT_WITNESSED, &(struct effects){0}), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_path_leads_in_the_model_where_it_leads_on_the_disk, plant,
                                         clear_away),
         cmocka_unit_test_setup_teardown(any_damage_is_seen_and_mended, plant, clear_away),
+        cmocka_unit_test_setup_teardown(
+            our_own_removal_is_not_the_servers_when_the_kernel_reports_it_late, plant, clear_away),
     };
     return RUN_TESTS(tests);
 }
