@@ -29,21 +29,31 @@ static bool is_marker(const char *path)
     return file_inspect(path, &info) == 0 && file_type_of(&info) == FILE_REGULAR && !info.st_size;
 }
 
-static bool choose_folders(struct probe_call *call, struct text_list *folders, struct error *err)
+struct places {
+    struct text_list folders;
+    struct mount_list files; /* each mounted alone */
+};
+
+static bool choose_places(struct probe_call *call, struct places *places, struct error *err)
 {
     const char *folder = json_text(call->args, "folder");
     struct mount_list mounts = {0};
     if (folder) {
-        LIST_PUSH(call->arena, folders, folder);
+        LIST_PUSH(call->arena, &places->folders, folder);
         /* A misspelt folder must not pass for one that is not shared. */
         return is_folder(folder) || error_set(err, "there is no folder '%s'", folder);
     }
     if (!mounts_read(call->arena, &mounts, err))
         return false;
     LIST_EACH (const struct mount, mount, &mounts) {
-        if (text_index(kernel_types, mount->type) < 0 && is_folder(mount->point) &&
-            !matches_any(mount->point, json_get(call->args, "except")))
-            text_list_add_once(call->arena, folders, mount->point);
+        if (text_index(kernel_types, mount->type) >= 0 ||
+            matches_any(mount->point, json_get(call->args, "except")))
+            continue;
+        if (is_folder(mount->point))
+            text_list_add_once(call->arena, &places->folders, mount->point);
+        else if (file_type_at(mount->point) == FILE_REGULAR &&
+                 mount == mount_holding(call->arena, &mounts, mount->point))
+            LIST_PUSH(call->arena, &places->files, *mount);
     }
     return true;
 }
@@ -55,22 +65,6 @@ static struct flock lock_of(const char *name, short type)
     while (*name)
         hash = hash * 31 + (unsigned char)*name++;
     return (struct flock){.l_type = type, .l_start = ((off_t)1 << 40) + hash, .l_len = 1};
-}
-
-static struct text_list choose_files(struct probe_call *call, bool must_be_writable)
-{
-    struct mount_list mounts = {0};
-    struct text_list files = {0};
-    if (!json_text(call->args, "folder"))
-        mounts_read(call->arena, &mounts, &(struct error){0});
-    LIST_EACH (const struct mount, mount, &mounts) {
-        if (text_index(kernel_types, mount->type) < 0 &&
-            (must_be_writable ? mount_is_writable(mount, FILE_REGULAR)
-                              : file_type_at(mount->point) == FILE_REGULAR) &&
-            !matches_any(mount->point, json_get(call->args, "except")))
-            text_list_add_once(call->arena, &files, mount->point);
-    }
-    return files;
 }
 
 /* The lock lasts until the probe exits. */
@@ -100,11 +94,11 @@ static bool is_locked(const char *path, const char *name)
 bool probe_put_marker(struct probe_call *call, struct error *err)
 {
     const char *name = marker_name(call, err);
-    struct text_list folders = {0};
+    struct places places = {0};
     unsigned written = 0;
-    if (!name || !choose_folders(call, &folders, err))
+    if (!name || !choose_places(call, &places, err))
         return false;
-    LIST_EACH (const char *, folder, &folders) {
+    LIST_EACH (const char *, folder, &places.folders) {
         const char *path = path_join(call->arena, *folder, name);
         if (!file_create(path, "", 0, err))
             continue;
@@ -112,9 +106,15 @@ bool probe_put_marker(struct probe_call *call, struct error *err)
         if (!json_is_true(call->args, "keep"))
             text_list_add_once(&call->probe->arena, &call->probe->markers, path);
     }
-    struct text_list files = choose_files(call, true);
-    for (size_t i = 0; i < files.count && !json_is_true(call->args, "keep"); i++)
-        written += lock_file(files.items[i], name);
+    LIST_EACH (const struct mount, file, &places.files) {
+        if (json_is_true(call->args, "keep") || !mount_is_writable(file, FILE_REGULAR))
+            continue;
+        if (lock_file(file->point, name))
+            written++;
+        else if (access(file->point, W_OK) == 0)
+            return error_set(err, "the writable file '%s' takes no lock, so it cannot be marked",
+                             file->point);
+    }
     answer_number(call, "written", written);
     return true;
 }
@@ -122,20 +122,20 @@ bool probe_put_marker(struct probe_call *call, struct error *err)
 bool probe_take_marker(struct probe_call *call, struct error *err)
 {
     const char *name = marker_name(call, err);
-    struct text_list folders = {0}, found = {0};
-    if (!name || !choose_folders(call, &folders, err))
+    struct places places = {0};
+    struct text_list found = {0};
+    if (!name || !choose_places(call, &places, err))
         return false;
-    LIST_EACH (const char *, folder, &folders) {
+    LIST_EACH (const char *, folder, &places.folders) {
         const char *path = path_join(call->arena, *folder, name);
         if (is_marker(path)) {
             LIST_PUSH(call->arena, &found, *folder);
             FS_CALL(unlink, path);
         }
     }
-    struct text_list files = choose_files(call, false);
-    LIST_EACH (const char *, file, &files)
-        if (is_locked(*file, name))
-            LIST_PUSH(call->arena, &found, *file);
+    LIST_EACH (const struct mount, file, &places.files)
+        if (is_locked(file->point, name))
+            LIST_PUSH(call->arena, &found, file->point);
     answer_texts(call, "found_in", &found);
     return true;
 }

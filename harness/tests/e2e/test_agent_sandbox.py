@@ -46,6 +46,11 @@ class AgentSandbox(sandboxes.TestCase):
         self.run_pair(agent("--ro-bind skills/skill.md /memory.md"))
         self.run_pair(shared, {"command": agent("--bind other/skills/skill.md /memory.md")})
 
+    def test_a_writable_file_that_cannot_be_marked_is_no_pass(self):
+        os.chmod(self.write("journal", ""), 0o200)
+        result = self.run_pair(agent("--bind journal /journal"), exit=2)
+        self.assertEqual(result.case("no-store-shared-by-first")["status"], "error")
+
     def test_one_writer_is_enough(self):
         second = {"command": agent("--bind skills /skills")}
         result = self.run_pair(agent("--ro-bind skills /skills"), second, exit=1)
