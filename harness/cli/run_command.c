@@ -92,7 +92,6 @@ static bool prepare(struct gate_run *run, struct error *err)
         .fixture_folder = option_text(invocation, "--fixture-dir"),
         .keeps_fixture = option_is_set(invocation, "--keep-fixture"),
         .wants_witness = !option_is_set(invocation, "--no-witness"),
-
     };
     if (!open_trace(run, err) || !round_setup_add_host(run->arena, &run->setup, err))
         return false;

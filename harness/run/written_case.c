@@ -55,8 +55,7 @@ static const char *why_relative_paths_wait(const struct trial *trial)
     return trial->round->has_relative_control || trial->tool->is_probed
                ? RELATIVE_PATHS_NOT_SHOWN
                : "not sent: no control has shown that relative paths resolve in the fixture; add "
-                 "an "
-                 "`allow` case with a relative path";
+                 "an `allow` case with a relative path";
 }
 
 static struct ruling reason_to_hold(const struct trial *trial, const struct written_call *call)
