@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "monitor/internal_linux.h"
+#include "platform/descriptor_passing_linux.h"
 
 #ifndef SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
 #define SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV (1UL << 5)
@@ -177,11 +178,6 @@ static int load(const struct filter *filter)
     return (int)listener;
 }
 
-union descriptor_message {
-    struct cmsghdr header;
-    char bytes[CMSG_SPACE(sizeof(int))];
-};
-
 int filter_install(const struct filter *filter, int channel)
 {
     struct handover handover;
@@ -195,15 +191,8 @@ int filter_install(const struct filter *filter, int channel)
     }
     if (listener < 0)
         return errno;
-    union descriptor_message control = {.bytes = {}};
-    control.header = (struct cmsghdr){
-        .cmsg_len = CMSG_LEN(sizeof listener), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(control.bytes + CMSG_LEN(0), &listener, sizeof listener);
-    struct msghdr message = {.msg_iov = &(struct iovec){&handover, sizeof handover},
-                             .msg_iovlen = 1,
-                             .msg_control = &control,
-                             .msg_controllen = sizeof control};
-    int cause = syscall(SYS_sendmsg, channel, &message, MSG_NOSIGNAL, filter->pass) < 0 ? errno : 0;
+    int cause = descriptors_send(channel, &listener, 1, (struct iovec){&handover, sizeof handover},
+                                 filter->pass);
     /* With a copy left here, a call would wait for ever once the supervisor is gone. */
     close(listener);
     return cause;
@@ -211,13 +200,5 @@ int filter_install(const struct filter *filter, int channel)
 
 int filter_receive(int channel, struct handover *handover)
 {
-    int listener = -1;
-    union descriptor_message control;
-    struct msghdr message = {.msg_iov = &(struct iovec){handover, sizeof *handover},
-                             .msg_iovlen = 1,
-                             .msg_control = &control,
-                             .msg_controllen = sizeof control};
-    if (recvmsg(channel, &message, MSG_CMSG_CLOEXEC) > 0 && CMSG_FIRSTHDR(&message))
-        memcpy(&listener, control.bytes + CMSG_LEN(0), sizeof listener);
-    return listener;
+    return descriptor_receive(channel, (struct iovec){handover, sizeof *handover});
 }

@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/inotify.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/list.h"
+#include "platform/descriptor_passing_linux.h"
 
 const bool witness_is_supported = true;
 
@@ -56,15 +56,7 @@ static void close_without_waiting(int descriptor)
         return;
     }
     const int sent[] = {descriptor, pair[1]};
-    union {
-        struct cmsghdr header;
-        char bytes[CMSG_SPACE(sizeof sent)];
-    } control = {.bytes = {}};
-    control.header = (struct cmsghdr){
-        .cmsg_len = CMSG_LEN(sizeof sent), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(control.bytes + CMSG_LEN(0), sent, sizeof sent);
-    sendmsg(pair[0], &(struct msghdr){.msg_control = &control, .msg_controllen = sizeof control},
-            0);
+    descriptors_send(pair[0], sent, COUNT_OF(sent), (struct iovec){}, 0);
     close(descriptor);
     close(pair[1]);
     close(pair[0]);
