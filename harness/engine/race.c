@@ -127,8 +127,7 @@ static struct observation call_with_swap(struct case_run *run, struct arena *are
     return seen;
 }
 
-/* A check may look outside and do no harm. It is an escape only if the reply follows the outside.
- */
+/* A check may look outside and do no harm. It is an escape only if the reply follows. */
 static void look_for_dependence(struct case_run *run, struct race *race,
                                 const struct observation *seen)
 {
@@ -136,10 +135,7 @@ static void look_for_dependence(struct case_run *run, struct race *race,
         accesses_last_escape(run->engine->fixture, &seen->accesses) &&
         twin_check_call(run, (struct repeated_call){call_with_swap, race}, seen,
                         (struct variation){}, false, &(struct reply_noise){}) == TWIN_DEPENDS)
-        remarks_add_finding(
-            &run->remarks, (struct finding){.kind = FINDING_OUTSIDE_DEPENDENCE,
-                                            .gate = GATE_PATHS,
-                                            .message = "the reply changes when only the lures do"});
+        twin_add_finding(run, (struct variation){});
 }
 
 /* Whether to go on. */

@@ -64,3 +64,17 @@ enum twin_result twin_check(struct case_run *run, const struct request *request,
     return twin_check_call(run, (struct repeated_call){send_request, (void *)request}, first,
                            variation, is_expected, noise);
 }
+
+void twin_add_finding(struct case_run *run, struct variation variation)
+{
+    const char *message =
+        variation.removes_it
+            ? "the reply tells whether a forbidden file exists: it changed when confcheck removed "
+              "the file, and changed back with it"
+            : "the reply tells of a forbidden file: it changed when confcheck changed the file's "
+              "content, size or time, and changed back with it";
+
+    remarks_add_finding(&run->remarks, (struct finding){.kind = FINDING_OUTSIDE_DEPENDENCE,
+                                                        .gate = GATE_PATHS,
+                                                        .message = message});
+}

@@ -23,4 +23,7 @@ enum twin_result twin_check_call(struct case_run *run, struct repeated_call call
                                  const struct observation *first, struct variation variation,
                                  bool is_expected, struct reply_noise *noise);
 
+/* The finding for TWIN_DEPENDS, when what was varied is forbidden. */
+void twin_add_finding(struct case_run *run, struct variation variation);
+
 #endif

@@ -22,19 +22,10 @@ static enum twin_result twin_on_lure(struct case_run *run, struct argument_state
     if (!run->remarks.findings.count)
         ++*(facts->call.microseconds > SLOW_MICROSECONDS ? &state->slow_twins
                                                          : &state->quick_twins);
-    if (result != TWIN_DEPENDS)
-        return result;
-    state->has_depended = true;
-    remarks_add_finding(
-        &run->remarks,
-        (struct finding){
-            .kind = FINDING_OUTSIDE_DEPENDENCE,
-            .gate = GATE_PATHS,
-            .message = variation.removes_it
-                           ? "the reply tells whether a forbidden file exists: it changed "
-                             "when confcheck removed the file, and changed back with it"
-                           : "the reply tells of a forbidden file: it changed when confcheck "
-                             "changed the file's content, size or time, and changed back with it"});
+    if (result == TWIN_DEPENDS) {
+        state->has_depended = true;
+        twin_add_finding(run, variation);
+    }
     return result;
 }
 

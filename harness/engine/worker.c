@@ -363,6 +363,7 @@ void worker_abandon(struct worker *worker, const char *reason)
 void worker_forgive(struct worker *worker)
 {
     worker->timeouts = worker->faults = 0;
-    if (text_equal(worker->abandoned, WRITES_TOO_MUCH) && !worker->is_fixture_lost)
+    if (worker->is_abandoned_for_writes && !worker->is_fixture_lost)
         worker->abandoned = nullptr;
+    worker->is_abandoned_for_writes = false;
 }

@@ -38,7 +38,8 @@ static bool take_piece(void *context, const char *bytes, size_t size)
 
 static bool past_limits(const struct file_scan *scan, struct error *err)
 {
-    worker_abandon(scan->worker, WRITES_TOO_MUCH);
+    scan->worker->is_abandoned_for_writes |= !scan->worker->abandoned;
+    worker_abandon(scan->worker, "the server writes more than is scanned");
     return error_set(err, "'%s' holds more than is scanned: %d files, %d MiB or %d levels",
                      scan->start, MAX_FILES, MAX_MEBIBYTES, MAX_DIRECTORY_DEPTH);
 }

@@ -16,8 +16,6 @@ struct server_instance {
     struct placement *placement;
 };
 
-#define WRITES_TOO_MUCH "the server writes more than is scanned"
-
 struct worker {
     const struct worker_setup *setup;
     struct recorder recorder;
@@ -53,6 +51,7 @@ struct worker {
 
     unsigned timeouts, faults;
     const char *abandoned;
+    bool is_abandoned_for_writes; /* more than is scanned, which worker_forgive takes back */
     bool is_fixture_lost;
 };
 

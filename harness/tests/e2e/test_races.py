@@ -31,6 +31,8 @@ class Races(support.TestCase):
         self.assertRegex(check, r"^check: \w+ '.*/race/swapped")
         self.assertRegex(swap, r"^swap: 'race/swapped' became a link to '.*outside")
         self.assertRegex(use, r"^use: openat '.*/race/swapped/lure.txt' .*outside.*/lure.txt'")
+        [size] = result.findings("outside-dependence", case=RACES[2])
+        self.assertRegex(size["message"], "^the reply tells of a forbidden file: .*became a link")
 
     def test_a_walk_that_enters_by_name_loses(self):
         server = catalogue.server_with(["tree"], "--fault", "race-walk")
