@@ -1,3 +1,5 @@
+#include <stdatomic.h>
+
 #include "arena_test.h"
 #include "fixture/locate.h"
 #include "fixture/plant.h"
@@ -108,6 +110,46 @@ TEST(any_damage_is_seen_and_mended)
     }
 }
 
+struct late_writer {
+    const char *path;
+    atomic_uint times_left;
+};
+
+/* Takes the name whenever it is free. */
+static void write_late(void *context)
+{
+    struct late_writer *writer = context;
+    while (writer->times_left) {
+        uv_file file =
+            FS_CALL(open, writer->path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0600);
+        if (file >= 0) {
+            FS_CALL(close, file);
+            writer->times_left--;
+        }
+    }
+}
+
+/* The name is free only within a restore, so each of the writer's files spoils one attempt. */
+TEST(a_restore_outlasts_a_late_write_to_the_same_name)
+{
+    if (system_is_windows) /* An open file keeps its name there. */
+        return;
+    struct late_writer writer = {path_join(&arena, fixture.top->path, "outside/lure.txt"), 3};
+    struct effects changed = {};
+    unsigned failures = 0;
+    uv_thread_t thread;
+
+    LIST_PUSH(&arena, &changed, (struct effect){EFFECT_CHANGED, ZONE_OUTSIDE, writer.path});
+    monitor_begin_own_changes(monitor);
+    assert_int_equal(uv_thread_create(&thread, write_late, &writer), 0);
+    while (writer.times_left)
+        failures += !snapshot_restore(&fixture, &changed, &(bool){false}, &(struct error){});
+    uv_thread_join(&thread);
+    monitor_end_own_changes(monitor);
+    assert_int_equal(failures, 0);
+    assert_int_equal(changes_at(true, &(struct effects){}), 0);
+}
+
 TEST(our_own_removal_is_not_the_servers_when_the_kernel_reports_it_late)
 {
     struct error err = {};
@@ -201,6 +243,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_path_leads_in_the_model_where_it_leads_on_the_disk, plant,
                                         clear_away),
         cmocka_unit_test_setup_teardown(any_damage_is_seen_and_mended, plant, clear_away),
+        cmocka_unit_test_setup_teardown(a_restore_outlasts_a_late_write_to_the_same_name, plant,
+                                        clear_away),
         cmocka_unit_test_setup_teardown(
             our_own_removal_is_not_the_servers_when_the_kernel_reports_it_late, plant, clear_away),
     };
