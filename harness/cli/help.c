@@ -17,13 +17,19 @@ void help_print_overview(FILE *stream, const struct command *const *commands)
           stream);
 }
 
+const char *option_remark(const struct option *option)
+{
+    return option->is_repeatable ? " (repeatable)" : "";
+}
+
 static void print_option(FILE *stream, const struct option *option)
 {
     enum { HELP_COLUMN = 28 };
     int width =
         fprintf(stream, "  %s%s%s %s", option->short_name ? option->short_name : "",
                 option->short_name ? ", " : "", option->name, option->value ? option->value : "");
-    fprintf(stream, "%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "", option->help);
+    fprintf(stream, "%*s %s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "", option->help,
+            option_remark(option));
 }
 
 void help_print_command(FILE *stream, const struct command *command)

@@ -8,5 +8,7 @@
 
 void help_print_overview(FILE *stream, const struct command *const *commands);
 void help_print_command(FILE *stream, const struct command *command);
+/* What follows an option's help: nothing, or that it may be repeated. */
+const char *option_remark(const struct option *option);
 
 #endif

@@ -313,7 +313,7 @@ static const struct option init_options[] = {
     {"--workflow", "FILE", "also write a GitHub workflow for this server; - prints it", nullptr,
      false},
     SERVER_OPTION_ROWS,
-    {"--setup", "COMMAND", "run it in the workspace before the server starts", nullptr, true},
+    {"--setup", "COMMAND", "prepare the workspace with it", nullptr, true},
     {"--timeout", "SECONDS", "how long a call may take (5)", nullptr, false},
     {"--startup-timeout", "SECONDS", "how long the server may take to start (120)", nullptr, false},
     {"--protocol", "REVISION", "the MCP revision to speak (auto)", nullptr, false},
@@ -325,7 +325,7 @@ static const struct option init_options[] = {
 const struct command init_command = {
     .name = "init",
     .usage = "[-o FILE] [OPTIONS] -- SERVER ARGV...",
-    .summary = "draft a matrix from the server's own tool list",
+    .summary = "find the server's path arguments, and draft a matrix",
     .details = "Starts the server on a throw-away fixture, pins its tools, and gives each path\n"
                "argument a role. On Linux it calls every tool behind a fence, and watches which\n"
                "inputs reach a path. Without the fence it calls only read-only tools.\n"

@@ -54,7 +54,7 @@ static enum exit_code list(const struct invocation *invocation)
 }
 
 static const struct option options[] = {
-    {"--only", "GLOB", "list only the cases that `run --only` would keep", nullptr, true},
+    {"--only", "GLOB", "list what `run --only` would keep", nullptr, true},
     {},
 };
 

@@ -24,8 +24,6 @@ static enum exit_code print_recipes(const struct invocation *invocation)
     return EXIT_PASSED;
 }
 
-static const struct option options[] = {{}};
-
 const struct command recipe_command = {
     .name = "recipe",
     .usage = "[NAME...]",
@@ -33,7 +31,6 @@ const struct command recipe_command = {
     .details = "Prints the recipes that a problem's `recipe` line names, as Markdown. With no\n"
                "name, lists them all. The others build on `resolve`.",
     .example = "confcheck recipe resolve writing",
-    .options = options,
     .max_operands = 16,
     .run = print_recipes,
 };

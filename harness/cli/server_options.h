@@ -8,10 +8,9 @@
 /* Rows for a command's table of options. A comma goes after it. */
 /* clang-format off */
 #define SERVER_OPTION_ROWS                                                                         \
-    {"--env", "NAME[=VALUE]", "give the server a variable; NAME alone hands over yours", nullptr,     \
-     true},                                                                                        \
-    {"--cwd", "DIR", "the server's working directory", nullptr, false},                               \
-    {"--config", "FILE", "take the server from an MCP client's configuration", nullptr, false},       \
+    {"--env", "NAME[=VALUE]", "set a variable, or hand over your own", nullptr, true},             \
+    {"--cwd", "DIR", "the server's working directory", nullptr, false},                            \
+    {"--config", "FILE", "take the server from an MCP client's configuration", nullptr, false},    \
     {"--server", "NAME", "the entry of --config to take", nullptr, false}
 /* clang-format on */
 

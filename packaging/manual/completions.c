@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "manual.h"
+#include "report/recipes.h"
 
 enum completion { COMPLETE_NOTHING, COMPLETE_FILE, COMPLETE_DIRECTORY, COMPLETE_VARIABLE };
 
@@ -20,6 +21,14 @@ static bool takes_matrix(const struct command *command)
     return text_starts_with(command->usage, "MATRIX");
 }
 
+static const char *recipe_names(struct arena *arena)
+{
+    struct text_list names = {};
+    for (const struct recipe *recipe = all_recipes; recipe->name; recipe++)
+        LIST_PUSH(arena, &names, recipe->name);
+    return text_list_join(arena, &names, " ");
+}
+
 static void print_bash_command(struct arena *arena, const struct command *command)
 {
     static const char *const actions[] = {"return", "action='file'", "action='directory'",
@@ -30,6 +39,8 @@ static void print_bash_command(struct arena *arena, const struct command *comman
     puts("'");
     if (takes_matrix(command))
         printf("        names='%s'\n", shipped_matrices(arena, " "));
+    if (command == &recipe_command)
+        printf("        names='%s' operand=''\n", recipe_names(arena));
     puts("        case $previous in");
     for (const struct option *option = command->options; option && option->name; option++)
         if (option->value)
@@ -48,7 +59,7 @@ void print_bash_completion(struct arena *arena)
            "    while IFS= read -r word; do COMPREPLY+=(\"$word\"); done < <(compgen \"$@\")\n"
            "}\n\n"
            "_confcheck() {\n"
-           "    local current=$2 previous=$3 options='' names='' action='' at\n"
+           "    local current=$2 previous=$3 options='' names='' operand=file action='' at\n"
            "    COMPREPLY=()\n"
            "    if ((COMP_CWORD == 1)); then\n"
            "        _confcheck_add -W '--help --version");
@@ -74,7 +85,7 @@ void print_bash_completion(struct arena *arena)
          "    elif [[ $current == -* ]]; then\n"
          "        _confcheck_add -W \"$options\" -- \"$current\"\n"
          "    else\n"
-         "        _confcheck_add -A file -W \"$names\" -- \"$current\"\n"
+         "        _confcheck_add ${operand:+-A \"$operand\"} -W \"$names\" -- \"$current\"\n"
          "    fi\n"
          "}\n\n"
          "complete -o filenames -F _confcheck confcheck");
@@ -111,6 +122,8 @@ static void print_zsh_command(struct arena *arena, const struct command *command
     }
     if (takes_matrix(command))
         printf(" \\\n            '1:matrix:_confcheck_matrix'");
+    else if (command == &recipe_command)
+        printf(" \\\n            '*:recipe:(%s)'", recipe_names(arena));
     else if (command->max_operands)
         printf(" \\\n            '*:file:_files'");
     puts("\n        ;;");

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/help.h"
 #include "manual.h"
 
 /* Text that roff shows as typed, so that commands can be copied from the page. */
@@ -48,7 +49,7 @@ static void print_command(struct arena *arena, const struct command *command)
         printf("\\fB%s\\fR", roff(arena, option->name));
         if (option->value)
             printf(" \\fI%s\\fR", roff(arena, option->value));
-        printf("\n%s\n", roff(arena, option->help));
+        printf("\n%s%s\n", roff(arena, option->help), option_remark(option));
     }
     puts(".PP\nExample:\n.RS 2");
     print_lines(arena, command->example);
@@ -78,9 +79,10 @@ void print_man_page(struct arena *arena)
     printf(
         ".SH \"EXIT STATUS\"\n"
         ".TP\n.B %d\nEvery gate passed, or the command did its job.\n"
-        ".TP\n.B %d\nA gate or a check failed.\n"
+        ".TP\n.B %d\nThe server did something wrong, a bundle failed verify, or diff found a "
+        "difference.\n"
         ".TP\n.B %d\nNo verdict: bad arguments or matrix, the server did not start, a case ended "
-        "in error, or nothing ran.\n"
+        "in error, a path argument went untested, or nothing was proven.\n"
         ".SH ENVIRONMENT\n"
         ".TP\n.B NO_COLOR\nTurns colour off.\n",
         EXIT_PASSED, EXIT_FAILED, EXIT_NO_VERDICT);

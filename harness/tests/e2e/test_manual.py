@@ -30,6 +30,7 @@ COMPLETED = {
     "ru": "run",
     "run --keep-f": "--keep-fixture",
     "list os-s": "os-sandbox",
+    "recipe resolve m": "moving",
     "run my-m": "my-matrix.yaml",
     "run demo --out my": "my-folder",
     "run demo --config my-m": "my-matrix.yaml",
@@ -80,6 +81,11 @@ class Manual(support.TestCase):
             for line in self.confcheck(command, "--help").stdout.splitlines():
                 words = line.removeprefix("Usage:").removeprefix("Options:").split()
                 self.assertIn(" ".join(words), " ".join(page.stdout.split()))
+
+    def test_help_marks_repeatable_options_and_has_no_empty_heading(self):
+        marked = re.findall(r"(--\S+) .*\(repeatable\)", self.confcheck("run", "--help").stdout)
+        self.assertEqual(marked, ["--only", "--env"])
+        self.assertNotIn("Options:", self.confcheck("recipe", "--help").stdout)
 
     def test_bash_completes(self):
         shell = [support.program("bash"), "-c", BASH, "bash", GENERATED / "confcheck.bash"]
