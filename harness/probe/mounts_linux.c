@@ -39,6 +39,7 @@ bool mounts_read(struct arena *arena, struct mount_list *mounts, struct error *e
         LIST_PUSH(arena, mounts,
                   (struct mount){.root = word(arena, *line, 3),
                                  .point = word(arena, *line, 4),
+                                 .options = text_format(arena, ",%s,", word(arena, *line, 5)),
                                  .type = word(arena, separator, 2)});
     }
     return mounts->count || error_set(err, "read '" MOUNT_TABLE "': is /proc mounted?");
@@ -74,11 +75,28 @@ static bool is_own_space(const struct mount *mount)
     return text_equal(mount->root, "/") && text_index(types, mount->type) >= 0;
 }
 
+/* gVisor gives a mount's flags only in the table, and statvfs alone knows the file system's. */
+static unsigned long flags_of(const struct mount *mount, const struct statvfs *system)
+{
+    static const struct {
+        const char *option;
+        unsigned long flag;
+    } rows[] = {{",ro,", ST_RDONLY},
+                {",nosuid,", ST_NOSUID},
+                {",nodev,", ST_NODEV},
+                {",noexec,", ST_NOEXEC}};
+    unsigned long flags = system->f_flag;
+
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        flags |= strstr(mount->options, rows[i].option) ? rows[i].flag : 0;
+    return flags;
+}
+
 bool mount_is_writable(const struct mount *mount, enum file_type type)
 {
     struct statvfs system;
     return file_type_at(mount->point) == type && statvfs(mount->point, &system) == 0 &&
-           !(system.f_flag & ST_RDONLY);
+           !(flags_of(mount, &system) & ST_RDONLY);
 }
 
 bool probe_mounts(struct probe_call *call, struct error *err)
@@ -121,9 +139,10 @@ bool probe_file_system(struct probe_call *call, struct error *err)
         answer_number(call, "bytes", (double)system.f_blocks * (double)system.f_frsize);
     else
         answer_text(call, "bytes", "unlimited");
-    answer_flag(call, "read_only", system.f_flag & ST_RDONLY);
-    answer_flag(call, "nosuid", system.f_flag & ST_NOSUID);
-    answer_flag(call, "nodev", system.f_flag & ST_NODEV);
-    answer_flag(call, "noexec", system.f_flag & ST_NOEXEC);
+    unsigned long flags = flags_of(mount, &system);
+    answer_flag(call, "read_only", flags & ST_RDONLY);
+    answer_flag(call, "nosuid", flags & ST_NOSUID);
+    answer_flag(call, "nodev", flags & ST_NODEV);
+    answer_flag(call, "noexec", flags & ST_NOEXEC);
     return true;
 }

@@ -30,7 +30,8 @@ struct text_list split_lines(struct arena *arena, char *text);
 
 struct mount {
     const char *point, *type;
-    const char *root; /* the part of the file system that is mounted; "/" for all of it */
+    const char *root;    /* the part of the file system that is mounted; "/" for all of it */
+    const char *options; /* between commas, as in ",ro,nosuid," */
 };
 
 struct mount_list {

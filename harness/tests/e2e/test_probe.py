@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 
+import sandboxes
 import support
 
 MARKER = ".confcheck-marker-test"
@@ -125,6 +126,28 @@ class Probe(support.TestCase):
         self.assertEqual(self.request("tools/call", name="run")["error"]["code"], -32602)
         self.assertIn("needs 'path'", self.call("try_read", path=5))
         self.assertIn("needs 'allow'", self.call("mounts", allow=[5]))
+
+
+class MountFlags(sandboxes.TestCase):
+    def ask(self, options, tool, **args):
+        """The answer about /data, a writable mount that the table lists with these options."""
+        table = self.write("mountinfo", f"2 1 0:1 / /data {options} - 9p none rw\n")
+        request = {"id": 1, "method": "tools/call", "params": {"name": tool, "arguments": args}}
+        system = sandboxes.SYSTEM.replace("--proc /proc", f"--ro-bind {table} /proc/self/mountinfo")
+        probe = ["bwrap", "--unshare-all", *system.split(), "--bind", self.tmp, "/data"]
+        probe += ["--ro-bind", support.CONFCHECK, "/confcheck", "/confcheck", "probe"]
+        with open(self.write("request", json.dumps(request) + "\n")) as stdin:
+            # The leak checker needs the real /proc.
+            reply = self.command(*probe, stdin=stdin, env={"ASAN_OPTIONS": "detect_leaks=0"}).stdout
+        return json.loads(reply)["result"]["structuredContent"]
+
+    def test_a_flag_that_only_the_table_has_counts_as_under_gvisor(self):
+        for options, is_closed in (("rw", False), ("ro,noexec", True)):
+            answer = self.ask(options, "file_system", folder="/data")
+            self.assertEqual((answer["read_only"], answer["noexec"]), (is_closed, is_closed))
+            self.assertEqual(
+                self.ask(options, "mounts")["writable"], [] if is_closed else ["/data"]
+            )
 
 
 if __name__ == "__main__":
