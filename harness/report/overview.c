@@ -12,12 +12,26 @@ const char *overview_verdict(struct arena *arena, const struct summary *summary)
                        summary->is_partial ? " (partial)" : "");
 }
 
+/* The probe's own path arguments are not under test, so their coverage would only mislead. */
+static bool tests_only_sandbox(const struct summary *summary)
+{
+    LIST_EACH (const struct case_record *const, record, &summary->cases)
+        if (!text_equal((*record)->label->group, SANDBOX_GROUP))
+            return false;
+    return summary->cases.count > 0;
+}
+
 static void add_tested(struct arena *arena, struct text_list *parts, const struct summary *summary)
 {
     size_t tested = 0;
     LIST_EACH (const struct coverage_row, row, &summary->coverage)
         tested += row->state == COVERAGE_TESTED;
-    if (summary->coverage.count)
+    if (tests_only_sandbox(summary))
+        LIST_PUSH(arena, parts,
+                  text_format(arena, "%zu of %s passed", summary->counts.passed,
+                              wording_count(arena, summary->cases.count - summary->counts.observed,
+                                            "sandbox check")));
+    else if (summary->coverage.count)
         LIST_PUSH(arena, parts,
                   text_format(arena, "%zu of %s tested", tested,
                               wording_count(arena, summary->coverage.count, "path argument")));
@@ -120,7 +134,8 @@ struct detail_list overview_caveats(struct arena *arena, const struct evidence *
         const char *label;
         struct text_list list;
     } lists[] = {
-        {"untested", remarks_on_untested(arena, evidence)},
+        {"untested",
+         tests_only_sandbox(summary) ? (struct text_list){} : remarks_on_untested(arena, evidence)},
         {"skipped", remarks_on_skips(arena, evidence)},
         {"waivers", remarks_on_waivers(arena, evidence)},
     };

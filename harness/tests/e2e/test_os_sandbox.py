@@ -12,6 +12,7 @@ class Sound(sandboxes.TestCase):
         result = self.gate("os-sandbox", sandbox(), "--no-skips", **keywords)
         self.assertEqual(result.findings(), [])
         self.assertEqual(result.summary["gates"]["isolation"], "pass")
+        self.assertRegex(result.stdout, r"PASS: (\d+) of \1 sandbox checks passed")
         return result
 
     def test_passes_with_one_digest_for_any_user(self):
