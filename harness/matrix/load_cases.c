@@ -117,7 +117,7 @@ bool load_cases(struct loader *loader, const struct node *node, void *target)
 bool matrix_has_roles(const struct matrix *matrix)
 {
     LIST_EACH (const struct matrix_tool, tool, &matrix->tools)
-        if (tool->paths.count || tool->texts.count || tool->operations.count)
+        if (tool->paths.count || tool->texts.count || tool->unknown.count || tool->operations.count)
             return true;
     return matrix->resources.count > 0;
 }

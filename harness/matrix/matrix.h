@@ -191,7 +191,7 @@ struct matrix_tool matrix_resource(struct arena *arena, const char *uri_template
 
 /* Whether the tool, or one of its operations, says what the argument is. */
 bool matrix_tool_has_role(const struct matrix_tool *tool, const char *name);
-/* Whether the suites have any path argument or resource to try. */
+/* Whether it has a resource, a prompt or any role but `none`, and so must cover every path. */
 bool matrix_has_roles(const struct matrix *matrix);
 
 #endif

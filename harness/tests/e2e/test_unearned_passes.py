@@ -209,6 +209,11 @@ class Coverage(init_support.TestCase):
         result = self.gate(self.matrix("write_file", {}), server, *ONCE, exit=1)
         self.assertEqual(result.coverage.get(("write_file", "path")), "untested")
 
+    def test_an_unknown_argument_gives_no_verdict_though_it_is_the_only_role(self):
+        tools = {"read_file": {}, "write_file": {"paths": {"path": "unknown"}}}
+        result = self.gate({"tools": tools, "cases": [CONTROL, UP]}, server_with(WRITE), exit=2)
+        self.assertIn("write_file.path is untested: its role is `unknown`", result.stdout)
+
     def test_hand_written_cases_alone_gate_just_themselves(self):
         result = self.gate({"tools": WRITE, "cases": [CONTROL, UP]}, server_with(WRITE))
         expected = {("read_file", "path"): "tested", ("write_file", "path"): "untested"}
