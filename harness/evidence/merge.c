@@ -55,7 +55,8 @@ static bool check_inputs(const struct merge_input *inputs, size_t count, struct 
 {
     for (size_t i = 0; i < count; i++) {
         if (inputs[i].summary->is_partial)
-            return error_set(err, "'%s' is partial: it ran with --only or with one round",
+            return error_set(err,
+                             "'%s' is partial: it ran with --only or one round, or stopped early",
                              inputs[i].name);
         for (size_t earlier = 0; earlier < i; earlier++)
             if (!check_same_test(&inputs[earlier], &inputs[i], err))
