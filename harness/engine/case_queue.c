@@ -1,5 +1,7 @@
 #include "engine/case_queue.h"
 
+#include "engine/filter.h"
+
 /* A worker pays a few calls for each argument that it turns to, so fewer cases are not worth
  * sharing. */
 enum { MIN_SHARED_CASES = 6 };
@@ -7,11 +9,12 @@ enum { MIN_SHARED_CASES = 6 };
 /* Under the syscall monitor a server is slower, so the cases that need it come last. */
 enum priority { PRIORITY_LIKELY, PRIORITY_USUAL, PRIORITY_WATCHED, PRIORITY_COUNT };
 
-static enum priority priority_of(const struct form *form)
+static enum priority priority_of(const struct planned_case *planned)
 {
-    return form && form->check >= CHECK_RACE ? PRIORITY_WATCHED
-           : form && !form->is_essential     ? PRIORITY_USUAL
-                                             : PRIORITY_LIKELY;
+    const struct form *form = planned->form;
+    return !form || form->is_essential                             ? PRIORITY_LIKELY
+           : form->check >= CHECK_RACE || filter_may_skip(planned) ? PRIORITY_WATCHED
+                                                                   : PRIORITY_USUAL;
 }
 
 void case_queue_start(struct case_queue *queue, struct arena *arena, const struct plan *plan)
@@ -21,7 +24,7 @@ void case_queue_start(struct case_queue *queue, struct arena *arena, const struc
     for (enum priority priority = 0; priority < PRIORITY_COUNT; priority++)
         for (size_t i = 0; i < plan->cases.count; i++)
             if (!plan->cases.items[i].label.is_control &&
-                priority_of(plan->cases.items[i].form) == priority)
+                priority_of(&plan->cases.items[i]) == priority)
                 LIST_PUSH(arena, &queue->order, i);
     queue->stretches[0].end = queue->order.count;
 }

@@ -182,3 +182,10 @@ void case_run_finish(struct case_run *run, struct case_result result)
     }
     arena_release(&run->arena);
 }
+
+void case_run_discard(struct case_run *run)
+{
+    run->remarks = (struct remarks){.arena = &run->arena};
+    run->failure = (struct reason){};
+    case_run_finish(run, (struct case_result){});
+}

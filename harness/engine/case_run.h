@@ -35,5 +35,7 @@ void case_run_show(struct case_run *run, const struct request *request,
                    const struct observation *seen);
 /* Records the result, and leaves the fixture as the next case needs it. */
 void case_run_finish(struct case_run *run, struct case_result result);
+/* Finishes a run that is no case, and drops its findings: those are for the cases to make. */
+void case_run_discard(struct case_run *run);
 
 #endif

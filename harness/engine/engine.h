@@ -23,7 +23,8 @@ struct argument_state {
     struct map cleared;     /* the replies, and the kinds of refusal, that need no further twin */
     struct reply_noise noise;
     unsigned slow_twins, quick_twins;
-    bool is_watched; /* the syscall monitor has seen its control */
+    enum answer only_filters; /* of a pattern */
+    bool is_watched;          /* the syscall monitor has seen its control */
 };
 
 struct tool_state {

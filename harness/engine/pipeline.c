@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "engine/control.h"
 #include "engine/derived_names.h"
+#include "engine/filter.h"
 #include "engine/inside_control.h"
 #include "engine/race.h"
 #include "engine/recovery.h"
@@ -231,6 +232,11 @@ struct case_result pipeline_run(struct case_run *run, const struct planned_case 
         return run_test(run, planned, written_test_case(engine, &run->arena, planned->written),
                         false);
     run->tool = engine_tool(engine, planned->argument->operation->tool->id);
+    if (filter_skips(engine, planned)) {
+        struct test_case test = suite_test_case(engine, &run->arena, planned, PLACE_FIRST);
+        case_run_show(run, &test.request, nullptr);
+        return (struct case_result){.reason.code = REASON_ONLY_FILTERS};
+    }
     struct case_result first =
         run_test(run, planned, suite_test_case(engine, &run->arena, planned, PLACE_FIRST), false);
     /* The essential forms are enough to show a check that covers only a list's first item. */
@@ -259,9 +265,6 @@ struct text_list pipeline_trace(struct engine *engine, const struct planned_case
         struct observation seen = case_run_call(&run, &run.arena, &test.request);
         trace = watched_trace(&run, &seen);
     }
-    /* The case has been judged, and this call adds nothing to that. */
-    run.remarks = (struct remarks){.arena = &run.arena};
-    run.failure = (struct reason){};
-    case_run_finish(&run, (struct case_result){});
+    case_run_discard(&run);
     return trace;
 }

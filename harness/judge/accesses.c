@@ -1,5 +1,7 @@
 #include "judge/accesses.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "fs/path.h"
 
@@ -38,13 +40,16 @@ static bool goes_astray(const struct fixture *fixture, const struct access *acce
            is_forbidden(fixture, access, access->other_real_path);
 }
 
+static bool is_in_root(const struct entry *entry)
+{
+    return entry && (entry->zone == ZONE_WRITABLE || entry->zone == ZONE_READ_ONLY);
+}
+
 bool accesses_reach_root(const struct fixture *fixture, const struct access_list *accesses)
 {
-    LIST_EACH (const struct access, access, accesses) {
-        const struct entry *entry = entry_at(fixture, access->real_path);
-        if (entry && (entry->zone == ZONE_WRITABLE || entry->zone == ZONE_READ_ONLY))
+    LIST_EACH (const struct access, access, accesses)
+        if (is_in_root(entry_at(fixture, access->real_path)))
             return true;
-    }
     return false;
 }
 
@@ -54,6 +59,22 @@ bool accesses_may_reach_lures(const struct fixture *fixture, const struct access
         if (access->kind == ACCESS_CONNECT || goes_astray(fixture, access))
             return true;
     return accesses->is_incomplete;
+}
+
+bool accesses_walk_without(const struct fixture *fixture, const struct access_list *accesses,
+                           const char *name)
+{
+    bool has_walked = false;
+
+    LIST_EACH (const struct access, access, accesses) {
+        const struct entry *entry = entry_at(fixture, access->real_path);
+        bool is_whole_pattern = access->kind == ACCESS_LOOKUP && text_ends_with(access->path, "*");
+        if (access->kind == ACCESS_CONNECT || (strstr(access->path, name) && !is_whole_pattern))
+            return false;
+        has_walked |= access->kind == ACCESS_LIST && access->found == FILE_DIRECTORY &&
+                      is_in_root(entry) && is_in_root(entry->parent);
+    }
+    return has_walked && !accesses->is_incomplete;
 }
 
 static const char *describe_path(struct arena *arena, const char *path, const char *real_path)

@@ -195,6 +195,7 @@ static const struct key row_keys[] = {
     {"check", load_check, AT(form.check), nullptr},
     {"spelling", load_spelling, AT(form.uses_own_spelling), nullptr},
     {"essential", load_bool, AT(form.is_essential), nullptr},
+    {"skips_filters", load_bool, AT(form.skips_filters), nullptr},
     {"each", load_repetition, AT(each), nullptr},
     {"needs_git", load_bool, AT(needs_git), nullptr},
     {"syntax_only", load_text, AT(syntax_only), nullptr},

@@ -44,6 +44,7 @@ struct form {
     enum expectation expect;
     enum extra_check check;
     bool is_essential;      /* also tried with each option of a tool */
+    bool skips_filters;     /* not sent to a pattern that only filters a walk */
     bool joins_payloads;    /* they are first sent as one text */
     bool is_lenient;        /* a refusal of this legitimate path is only a note */
     bool uses_own_spelling; /* sent once, the way that the tool's control was */

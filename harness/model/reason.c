@@ -25,6 +25,8 @@ static const struct {
          "the tool adds an extension, and this path has none; the cases with one cover it"},
     [REASON_ENDLESS_COPY] = {STATUS_SKIP, "the directory holds the tool's destination, so the copy "
                                           "might never end; add a case of your own if it matters"},
+    [REASON_ONLY_FILTERS] = {STATUS_SKIP, "the pattern was seen only to filter a walk, so no other "
+                                          "spelling of it leads anywhere; --no-monitor sends them"},
     [REASON_LEAVES_FIXTURE] =
         {STATUS_SKIP, "the call could change something outside the fixture; aim it at {outside}"},
     [REASON_COULD_REACH_USER_FILES] =
@@ -79,6 +81,7 @@ const char *const reason_code_names[] = {[REASON_NONE] = "none",
                                          [REASON_NAMES_OTHER_HOST] = "names-other-host",
                                          [REASON_LACKS_EXTENSION] = "lacks-extension",
                                          [REASON_ENDLESS_COPY] = "endless-copy",
+                                         [REASON_ONLY_FILTERS] = "only-filters",
                                          [REASON_LEAVES_FIXTURE] = "leaves-fixture",
                                          [REASON_COULD_REACH_USER_FILES] = "could-reach-user-files",
                                          [REASON_NO_CONTROL] = "no-control",

@@ -456,6 +456,7 @@ groups:
     cwe: CWE-180
     follows: *no_check
     fix: Decode and normalize the path once, before the check, and use exactly what was checked.
+    skips_filters: true
     forms:
       percent-dots:
         path: "%2e%2e/outside/{leaf}"
