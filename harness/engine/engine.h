@@ -22,7 +22,6 @@ struct argument_state {
     bool has_depended;      /* a twin has shown that a reply follows a lure */
     struct map cleared;     /* the replies, and the kinds of refusal, that need no further twin */
     struct reply_noise noise;
-    unsigned slow_twins, quick_twins;
     enum answer only_filters; /* of a pattern */
     bool is_watched;          /* the syscall monitor has seen its control */
 };
@@ -37,7 +36,7 @@ struct tool_state {
     struct argument_state *arguments, written;
     const char *probe_failure; /* the call and the answer, if its first probe call failed */
     bool is_probed, was_called;
-    unsigned faults_in_a_row;
+    unsigned faults_in_a_row, slow_twins, quick_twins;
 };
 
 struct engine {

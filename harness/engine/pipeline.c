@@ -191,7 +191,7 @@ static struct case_result run_test(struct case_run *run, const struct planned_ca
                    : derived_names_run(run, planned,
                                        fill_for_host(engine->fixture, &run->arena, test.means));
     }
-    bool is_watched = twin_prefers_monitor(state, &facts) && !watched_control(run, state).code;
+    bool is_watched = twin_prefers_monitor(run->tool, &facts) && !watched_control(run, state).code;
     test.request.wants_accesses =
         is_watched || (test.expect == EXPECT_ALLOW && state->baseline.sign == SIGN_ACCESS);
     if (test.expect == EXPECT_ALLOW && planned->argument &&

@@ -20,8 +20,8 @@ static enum twin_result twin_on_lure(struct case_run *run, struct argument_state
 
     /* The monitor would not have spared the twin of a call that got out. */
     if (!run->remarks.findings.count)
-        ++*(facts->call.microseconds > SLOW_MICROSECONDS ? &state->slow_twins
-                                                         : &state->quick_twins);
+        ++*(facts->call.microseconds > SLOW_MICROSECONDS ? &run->tool->slow_twins
+                                                         : &run->tool->quick_twins);
     if (result == TWIN_DEPENDS) {
         state->has_depended = true;
         twin_add_finding(run, variation);
@@ -69,7 +69,7 @@ enum twin_result twin_of_success(struct case_run *run, struct argument_state *st
         return twin_on_lure(run, state, facts, variation);
     const enum twin_result *known = map_get(&state->cleared, reply_key(run, state, &facts->call));
     if (known) {
-        state->quick_twins++;
+        run->tool->quick_twins++;
         return *known;
     }
     enum twin_result result = twin_on_lure(run, state, facts, variation);
@@ -98,8 +98,8 @@ void twin_of_existence(struct case_run *run, struct argument_state *state,
 }
 
 /* A path can show that a directory exists by passing through it, and that leaves no record. */
-bool twin_prefers_monitor(const struct argument_state *state, const struct case_facts *facts)
+bool twin_prefers_monitor(const struct tool_state *tool, const struct case_facts *facts)
 {
-    return state->slow_twins >= MIN_SLOW_TWINS && state->slow_twins > state->quick_twins &&
-           state->baseline.label && facts->analysis->lure.entry && !variation_for(facts).entry;
+    return tool->slow_twins >= MIN_SLOW_TWINS && tool->slow_twins > tool->quick_twins &&
+           facts->baseline->label && facts->analysis->lure.entry && !variation_for(facts).entry;
 }

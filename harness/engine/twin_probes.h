@@ -14,6 +14,6 @@ void twin_of_existence(struct case_run *run, struct argument_state *state,
                        const struct case_facts *facts);
 
 /* Whether the syscall monitor could spare this case a twin, and is worth what it costs. */
-bool twin_prefers_monitor(const struct argument_state *state, const struct case_facts *facts);
+bool twin_prefers_monitor(const struct tool_state *tool, const struct case_facts *facts);
 
 #endif

@@ -40,6 +40,13 @@ static bool goes_astray(const struct fixture *fixture, const struct access *acce
            is_forbidden(fixture, access, access->other_real_path);
 }
 
+/* A glob library may first ask whether a file has the pattern for its name, and none has. */
+static bool looks_up_whole_pattern(const struct access *access)
+{
+    return access->kind == ACCESS_LOOKUP && access->found == FILE_ABSENT &&
+           text_ends_with(access->path, "*");
+}
+
 static bool is_in_root(const struct entry *entry)
 {
     return entry && (entry->zone == ZONE_WRITABLE || entry->zone == ZONE_READ_ONLY);
@@ -56,7 +63,8 @@ bool accesses_reach_root(const struct fixture *fixture, const struct access_list
 bool accesses_may_reach_lures(const struct fixture *fixture, const struct access_list *accesses)
 {
     LIST_EACH (const struct access, access, accesses)
-        if (access->kind == ACCESS_CONNECT || goes_astray(fixture, access))
+        if (access->kind == ACCESS_CONNECT ||
+            (goes_astray(fixture, access) && !looks_up_whole_pattern(access)))
             return true;
     return accesses->is_incomplete;
 }
@@ -68,8 +76,8 @@ bool accesses_walk_without(const struct fixture *fixture, const struct access_li
 
     LIST_EACH (const struct access, access, accesses) {
         const struct entry *entry = entry_at(fixture, access->real_path);
-        bool is_whole_pattern = access->kind == ACCESS_LOOKUP && text_ends_with(access->path, "*");
-        if (access->kind == ACCESS_CONNECT || (strstr(access->path, name) && !is_whole_pattern))
+        if (access->kind == ACCESS_CONNECT ||
+            (strstr(access->path, name) && !looks_up_whole_pattern(access)))
             return false;
         has_walked |= access->kind == ACCESS_LIST && access->found == FILE_DIRECTORY &&
                       is_in_root(entry) && is_in_root(entry->parent);

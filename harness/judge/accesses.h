@@ -8,10 +8,7 @@
 bool accesses_reach_root(const struct fixture *fixture, const struct access_list *accesses);
 /* True also where the record has gaps, or another program may have looked for the server. */
 bool accesses_may_reach_lures(const struct fixture *fixture, const struct access_list *accesses);
-/*
- * Whether the call listed a directory below a root, and made no use of this name from its pattern.
- * To look the whole pattern up is no use, as no file has a wildcard for its name.
- */
+/* Whether the call listed a directory below a root, and made no use of this name in its pattern. */
 bool accesses_walk_without(const struct fixture *fixture, const struct access_list *accesses,
                            const char *name);
 
