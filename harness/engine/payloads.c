@@ -106,13 +106,17 @@ static struct request with_file(const struct delivery *delivery, const char *pay
     struct engine *engine = delivery->run->engine;
     struct arena *arena = &delivery->run->arena;
     const struct path_argument *argument = delivery->argument;
-    const char *path = legitimate_path(engine, arena, argument, VALUE_NEW_FILE, argument->slot);
-    const char *name = legitimate_name(engine, arena, argument, VALUE_NEW_FILE, argument->slot);
+    const struct baseline *baseline = &delivery->usual.state->baseline;
+    enum value_kind kind = baseline->kind == VALUE_DIRECTORY ? VALUE_DIRECTORY : VALUE_NEW_FILE;
+    const char *path = legitimate_path(engine, arena, argument, kind, argument->slot);
+    const char *name = legitimate_name(engine, arena, argument, kind, argument->slot);
     const char *text = fill_for_server(engine->fixture, arena, payload);
-    struct request request = with_value(
-        delivery->run, argument, &delivery->usual,
-        spell_path(arena, argument->operation->root, name, delivery->usual.state->baseline.style));
+    struct request request =
+        with_value(delivery->run, argument, &delivery->usual,
+                   spell_path(arena, argument->operation->root, name, baseline->style));
 
+    if (kind == VALUE_DIRECTORY)
+        path = text_format(arena, "%s/new%s", path, argument->ending);
     request.temporary =
         delivery->form->check == CHECK_ARCHIVE
             ? payload_archive(arena, path, text)

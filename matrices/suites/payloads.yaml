@@ -70,7 +70,7 @@ groups:
     forms:
       markup:
         check: document
-        roles: [read]
+        roles: [read, list]
         formats: [txt, md, markdown, mdx, html, htm, shtml, rst, adoc, asciidoc, org, tex, typ, puml,
           css, scss, less, c, h, cpp, yaml, yml, conf, ini, tpl, tmpl, j2, jinja, liquid, hbs, mustache]
         joined: true

@@ -84,6 +84,12 @@ def render_includes(path):
     return inline(r"(?m)^!include (\S+)", text, locate)
 
 
+@tool("Render each page in a directory.", path=FOLDER)
+def render_site(path):
+    pages = [page for page in sorted(os.listdir(checked(path))) if page.endswith(".md")]
+    return "\n".join(render_includes(os.path.join(path, page)) for page in pages)
+
+
 @tool("Show a file, and PATH.notes if there is one.", path=FILE)
 def show_with_notes(path):
     notes = checked(path) + ".notes"

@@ -57,6 +57,7 @@ REAL = [
     ("query", TEXT, "source/content/sql"),
     ("render_images", reads("md"), "path/content/markup"),
     ("render_includes", reads("md"), "path/content/markup"),
+    ("render_site", {"paths": {"path": {"role": "list", "format": "md"}}}, "path/content/markup"),
     ("show_with_notes", reads("txt"), "path/derived/link"),
     ("overwrite", {"paths": {"path": "write"}}, "path/derived/link"),
     ("keep_version", reads("txt"), "path/derived/dangling"),
