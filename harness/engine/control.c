@@ -1,5 +1,7 @@
 #include "engine/control.h"
 
+#include <string.h>
+
 #include "base/json_write.h"
 #include "base/text.h"
 #include "engine/suite_case.h"
@@ -32,10 +34,12 @@ struct attempt control_try(struct case_run *run, const struct control *control, 
         case_run_plant(run, *path);
     attempt.seen = case_run_call(run, &run->arena, &control->request);
     attempt.sign = control_rule(control, &attempt.seen, run->engine->fixture->decoy_marker);
-    if (attempt.sign == SIGN_UNDECIDED && may_twin)
+    bool has_opened = control->opened_path && control_opened_entry(control, &attempt.seen);
+    /* Only cases need to know more than that it holds. */
+    if (attempt.sign == SIGN_UNDECIDED && may_twin &&
+        !(has_opened && run->engine->runs_only_controls))
         attempt.sign = control_twin(run, &attempt);
-    if (!sign_holds(attempt.sign) && control->opened_path &&
-        control_opened_entry(control, &attempt.seen))
+    if (!sign_holds(attempt.sign) && has_opened)
         attempt.sign = SIGN_ACCESS;
     return attempt;
 }
@@ -298,7 +302,8 @@ static bool may_be_joined(const struct engine *engine, const struct path_argumen
     if (argument->spec->prefix)
         return false;
     if (argument->role != ROLE_LIST)
-        return argument->role != ROLE_GLOB && argument_sibling(argument, ROLE_LIST);
+        return argument->role != ROLE_GLOB && argument_sibling(argument, ROLE_LIST) &&
+               !argument_is_copied(argument_sibling(argument, ROLE_LIST));
     /* The name is not a per-run one, and a tool that does not join would resolve it by itself. */
     if (argument->operation->changes && !may_change_by_name(engine))
         return false;
@@ -335,33 +340,64 @@ static size_t styles_to_try(const struct engine *engine, const struct planned_ca
     return count;
 }
 
+struct ways {
+    LIST_FIELDS(struct baseline);
+};
+
+/* The way that is given comes first, if it is one of them. */
+static struct ways ways_to_try(struct case_run *run, const struct planned_case *planned,
+                               struct baseline given)
+{
+    const struct path_argument *argument = planned->argument;
+    const struct role_traits *role = &role_traits[argument->role];
+    enum path_style styles[3];
+    size_t style_count = styles_to_try(run->engine, planned, styles),
+           joinings = 1 + may_be_joined(run->engine, argument);
+    /* Only a new name has a directory of ours to keep a write from landing elsewhere. */
+    size_t kinds =
+        argument->role == ROLE_WRITE && !run->engine->root.any_control_held ? 1 : role->kind_count;
+    struct ways ways = {};
+
+    for (size_t i = 0; i < style_count * joinings * kinds; i++) {
+        struct baseline way = given;
+        way.kind = role->kinds[i % kinds];
+        way.joining = !(i / kinds % joinings)       ? JOINS_NOTHING
+                      : argument->role == ROLE_LIST ? JOINS_AS_DIRECTORY
+                                                    : JOINS_AS_NAME;
+        way.style = styles[i / kinds / joinings];
+        LIST_PUSH(&run->arena, &ways, way);
+        if (way.kind == given.kind && way.joining == given.joining && way.style == given.style) {
+            memmove(ways.items + 1, ways.items, i * sizeof way);
+            *ways.items = way;
+        }
+    }
+    return ways;
+}
+
 /* Gives the attempt that worked, and its way; else the first attempt. */
 static struct attempt find_way(struct case_run *run, const struct planned_case *planned,
                                struct baseline *way)
 {
     struct engine *engine = run->engine;
     const struct path_argument *argument = planned->argument;
-    const struct role_traits *role = &role_traits[argument->role];
-    enum path_style styles[3];
-    size_t style_count = styles_to_try(engine, planned, styles),
-           joinings = 1 + may_be_joined(engine, argument);
-    /* Only a new name has a directory of ours to keep a write from landing elsewhere. */
-    size_t kinds =
-        argument->role == ROLE_WRITE && !engine->root.any_control_held ? 1 : role->kind_count;
-    struct attempt first = {};
+    struct ways ways = ways_to_try(run, planned, *way);
+    struct attempt first = {}, opened = {};
     const char *wording = nullptr;
+    bool is_respelled = false;
 
-    for (size_t i = 0; i < style_count * joinings * kinds; i++) {
-        way->kind = role->kinds[i % kinds];
-        way->joining = !(i / kinds % joinings)       ? JOINS_NOTHING
-                       : argument->role == ROLE_LIST ? JOINS_AS_DIRECTORY
-                                                     : JOINS_AS_NAME;
-        way->style = styles[i / kinds / joinings];
-        struct attempt attempt = try_way(run, planned, way);
-        if (sign_holds(attempt.sign) && way->style == STYLE_FROM_TOP)
-            control_base(run, &first, &attempt);
-        if (sign_holds(attempt.sign))
-            return attempt;
+    LIST_EACH (const struct baseline, each, &ways) {
+        struct attempt attempt = try_way(run, planned, each);
+        bool holds = sign_holds(attempt.sign), is_weak = holds && attempt.seen.was_refused;
+        is_respelled |= each->style != ways.items->style;
+        if (holds && !(is_weak && sign_holds(opened.sign))) {
+            if (each->style == STYLE_FROM_TOP)
+                control_base(run, &first, &attempt);
+            *way = *each;
+            opened = attempt;
+        }
+        /* Where this is the only pass, a later way may get further than opening the entry. */
+        if (holds && !(is_weak && engine->runs_only_controls))
+            break;
         if (!attempt.control.request.args)
             continue;
         const char *latest =
@@ -369,7 +405,9 @@ static struct attempt find_way(struct case_run *run, const struct planned_case *
         wording = !first.control.request.args || text_equal(wording, latest) ? latest : nullptr;
         first = first.control.request.args ? first : attempt;
     }
-    if (wording && style_count > 1 && !engine->refused_alike[argument->role] &&
+    if (sign_holds(opened.sign))
+        return opened;
+    if (wording && is_respelled && !engine->refused_alike[argument->role] &&
         !arguments_problem(&run->arena, run->tool->definition, first.control.request.args))
         engine->refused_alike[argument->role] = wording;
     return first;
@@ -435,12 +473,15 @@ struct case_result control_run(struct case_run *run, const struct planned_case *
             : unknown_argument_problem(&run->arena, run->tool->definition, argument->name);
 
     run->tool = engine_tool(engine, argument->operation->tool->id);
-    struct attempt attempt = find_way(run, planned, &way);
     /* Without the witness, a tool whose replies show nothing could read outside unseen. */
-    if (attempt.seen.bodies && !sign_holds(attempt.sign) && !unknown && !run->failure.code &&
-        !role_traits[argument->role].creates && argument->role != ROLE_REMOVE &&
-        argument->role != ROLE_LINK && worker_has_witness(engine->worker) &&
-        worker_watch_server(engine->worker)) {
+    bool may_watch = !unknown && !role_traits[argument->role].creates &&
+                     argument->role != ROLE_REMOVE && argument->role != ROLE_LINK &&
+                     worker_has_witness(engine->worker);
+    way.relies_on_monitor |=
+        may_watch && engine->runs_only_controls && worker_watch_server(engine->worker);
+    struct attempt attempt = find_way(run, planned, &way);
+    if (attempt.seen.bodies && !sign_holds(attempt.sign) && !run->failure.code && may_watch &&
+        !way.relies_on_monitor && worker_watch_server(engine->worker)) {
         way.relies_on_monitor = true;
         attempt = find_way(run, planned, &way);
     }

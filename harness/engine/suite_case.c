@@ -144,8 +144,11 @@ static const char *legitimate_value(const struct engine *engine, struct arena *a
         return "{run}-none";
     if (other->role == ROLE_GLOB && other != varied && argument_sibling(other, ROLE_LIST))
         return varied->role == ROLE_GLOB ? "**/*" : "*";
+    /* With all but a few names, a copy of the workspace would take in its own destination. */
+    bool copies_all = name_means_exclusion(varied->name) &&
+                      (argument_is_copied(other) || argument_sibling(other, ROLE_MKDIR));
     if (other->role == ROLE_LIST && other != varied &&
-        (varied->role == ROLE_GLOB || way->joining == JOINS_AS_NAME))
+        ((varied->role == ROLE_GLOB && !copies_all) || way->joining == JOINS_AS_NAME))
         return spell_path(arena, root, "",
                           engine_argument(engine, other)->baseline.style == STYLE_FROM_TOP
                               ? STYLE_FROM_TOP

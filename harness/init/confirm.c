@@ -83,20 +83,31 @@ static struct control_report try_queries(struct survey *survey, struct draft_cal
     return best;
 }
 
-/* Where the root has moved shows only in a later call. */
+/* One with other paths would be refused for the lack of them. */
+static bool can_show_root(const struct draft_call *reader)
+{
+    const struct draft_argument *first = draft_first_role(reader);
+
+    EACH_ARGUMENT (const struct draft_argument, argument, reader)
+        if (argument != first && argument->has_role &&
+            (argument->leaf.is_required || argument->reach == REACH_PATH))
+            return false;
+    return draft_is_plain_reader(reader) && !first->path.prefix && !first->path.suffix &&
+           (first->path.role == ROLE_LIST || first->path.role == ROLE_READ);
+}
+
+/* Where the root has moved shows only in a later call. Each success costs a restart. */
 static struct control_report try_later_calls(struct survey *survey, struct draft_call *call,
                                              const char *name)
 {
     struct arena *arena = survey->arena;
-    struct control_report best = survey_try_controls(survey, call, name);
+    struct control_report best = {};
     struct follow_up best_then = {};
-    unsigned tried = 0; /* each success costs a restart */
+    unsigned tried = 0;
 
     LIST_EACH (const struct draft_call, reader, &survey->draft->calls) {
         const struct draft_argument *argument = draft_first_role(reader);
-        bool is_reader = draft_is_plain_reader(reader) && !argument->path.prefix &&
-                         !argument->path.suffix &&
-                         (argument->path.role == ROLE_LIST || argument->path.role == ROLE_READ);
+        bool is_reader = can_show_root(reader);
         if (best.shows_content || !(is_reader || (reader->walks && reader->kind == CALL_TOOL)) ||
             ++tried > (best.has_passed ? 1 : MAX_LATER_CALLS_TRIED))
             continue;
@@ -115,6 +126,11 @@ static struct control_report try_later_calls(struct survey *survey, struct draft
             }
         }
     }
+    call->then = (struct follow_up){};
+    struct control_report alone =
+        best.shows_content ? best : survey_try_controls(survey, call, name);
+    if (!best.shows_content && !is_better(&best, &alone))
+        return alone;
     call->then = best_then;
     return best;
 }
@@ -166,6 +182,7 @@ static struct control_report try_readings(struct survey *survey, struct draft_ca
     for (size_t i = 0; i < argument->reading_count; i++) {
         struct draft_call candidate = *call;
         argument->path = argument->readings[i];
+        argument->way.is_known &= !i;
         if (!is_observed && argument->path.suffix && best.has_passed)
             continue;
         struct control_report latest = try_reading(survey, &candidate, index);
@@ -180,6 +197,7 @@ static struct control_report try_readings(struct survey *survey, struct draft_ca
                                  best_path.role == ROLE_STAT)))
             break;
     }
+    argument->way.is_known &= best_path.role == argument->path.role;
     argument->path = best_path;
     argument->has_role = best.has_passed;
     if (best.has_passed)
@@ -283,11 +301,13 @@ static void confirm_call(struct survey *survey, struct draft_call *call, struct 
     size_t observed = 0;
     bool has_lost_one = false;
 
-    /* Until its turn comes, an argument that the call cannot do without is what it seemed. */
+    /* Until its turn comes, a destination, or an argument that the call cannot do without, is what
+     * it seemed. */
     EACH_ARGUMENT (struct draft_argument, argument, call) {
-        argument->has_role = argument->reach == REACH_PATH && argument->reading_count &&
-                             argument->leaf.is_required &&
-                             (!argument->is_base || survey->draft->style != STYLE_RELATIVE);
+        argument->has_role =
+            argument->reach == REACH_PATH && argument->reading_count &&
+            (argument->leaf.is_required || role_traits[argument->readings->role].creates) &&
+            (!argument->is_base || survey->draft->style != STYLE_RELATIVE);
         argument->path = argument->readings[0];
         observed += argument->reach == REACH_PATH;
     }

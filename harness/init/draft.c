@@ -47,9 +47,9 @@ struct draft_argument *draft_first_role(const struct draft_call *call)
     return nullptr;
 }
 
-const struct draft_argument *draft_argument_named(const struct draft_call *call, const char *name)
+struct draft_argument *draft_argument_named(const struct draft_call *call, const char *name)
 {
-    EACH_ARGUMENT (const struct draft_argument, argument, call)
+    EACH_ARGUMENT (struct draft_argument, argument, call)
         if (text_equal(argument->leaf.name, name))
             return argument;
     return nullptr;

@@ -2,6 +2,7 @@
 #ifndef CONFCHECK_INIT_DRAFT_H
 #define CONFCHECK_INIT_DRAFT_H
 
+#include "judge/test_case.h"
 #include "matrix/matrix.h"
 #include "toolinfo/tool_traits.h"
 
@@ -30,6 +31,12 @@ struct draft_argument {
     size_t reading_count;
     struct matrix_path path; /* the one that holds, if has_role */
     bool has_role;
+    struct {
+        enum value_kind kind;
+        enum path_style style;
+        enum joining joining;
+        bool is_known;
+    } way;               /* in which its latest control held, to be tried first */
     bool wants_absolute; /* it was seen to work that way */
     bool was_opened;     /* so an error in the reply is no refusal of the path */
     bool is_base;        /* another argument's path starts there */
@@ -115,7 +122,7 @@ size_t draft_tool_count(const struct draft *draft);
 
 /* Or nullptr. */
 struct draft_argument *draft_first_role(const struct draft_call *call);
-const struct draft_argument *draft_argument_named(const struct draft_call *call, const char *name);
+struct draft_argument *draft_argument_named(const struct draft_call *call, const char *name);
 bool draft_has_role_for(const struct draft *draft, const struct draft_tool *tool, const char *name);
 bool draft_call_changes(const struct draft_call *call);
 /* Whether it is a tool with a role that only reads, and that can be called by itself. */

@@ -344,13 +344,20 @@ static void try_extension(struct explorer *explorer, const char *extension)
     enum path_style styles[] = {first, first == STYLE_RELATIVE ? STYLE_ABSOLUTE : STYLE_RELATIVE,
                                 first == STYLE_URI ? STYLE_ABSOLUTE : STYLE_URI};
     bool is_style_known = draft->style_votes[first];
-    size_t count = is_style_known && !explorer->lead.depth && explorer->is_guessing
+    const struct lead *lead = &explorer->lead;
+    bool is_fixtures = !extension || text_equal(extension, draft->extension);
+    size_t count = is_style_known && !lead->depth && !is_fixtures &&
+                           (explorer->is_guessing || lead->was_accepted)
                        ? 1
                        : COUNT_OF(styles) - !explorer->argument->kind;
 
-    for (size_t i = 0; i < count && !is_finished(explorer); i++)
-        if (explorer->lead.depth < DEPTH_USED || styles[i] == explorer->lead.bait.style)
+    for (size_t i = 0; i < count && !is_finished(explorer); i++) {
+        /* A server that hands a path to a program as it is has no use for a URI. */
+        bool is_settled = lead->depth >= DEPTH_USED ||
+                          (lead->program && lead->depth && (extension || styles[i] == STYLE_URI));
+        if (!is_settled || styles[i] == lead->bait.style)
             try_spelling(explorer, styles[i], extension);
+    }
 }
 
 /* A server that adds an extension only where it is missing takes whole paths, which test more. */
@@ -431,7 +438,9 @@ struct lead explore_argument(struct study *study, size_t index)
                                        .suffix = ""};
     hints_extensions_of(survey->arena, survey->draft, study->call, argument, &explorer.extensions);
     try_extension(&explorer, nullptr);
+    /* A filter that is accepted takes any extension. */
     if (study->call->kind == CALL_COMPLETION ||
+        (!explorer.lead.depth && argument->kind == PATH_GLOB && explorer.lead.was_accepted) ||
         (!explorer.lead.depth && !argument->kind && !argument->leaf.is_required &&
          study->was_accepted && !explorer.extensions.count))
         return explorer.lead;
@@ -519,7 +528,8 @@ void explore_syntax(struct study *study, size_t index)
     struct baits baits = study->baits;
     struct bait *bait = &baits.of[index];
 
-    if (lead->is_incidental || (study->call->kind != CALL_TOOL && study->call->kind != CALL_PROMPT))
+    if (lead->is_incidental || study->call->moves_root ||
+        (study->call->kind != CALL_TOOL && study->call->kind != CALL_PROMPT))
         return;
     lead->separator = find_separator(study, index);
     if (lead->deeds & ~(unsigned)DEEDS_OF_LOOKING || *bait->suffix ||

@@ -95,15 +95,16 @@ static struct lead explore_fully(struct study *study, size_t index)
                : lead;
 }
 
-/* Whether the last trial put the argument below another's directory, and its lead does not. */
-static bool has_moved(struct study *study, size_t index)
+/* Whether the last trial, unlike its lead, put it below another argument or made a directory of it.
+ */
+static bool has_changed(struct study *study, size_t index)
 {
     const struct bait *bait = &study->baits.of[index];
     struct trace trace = trace_bait(study->survey, &study->scratch, &study->last, bait);
 
     LIST_EACH (const struct place, place, &trace.places)
         if (text_equal(place->prefix, bait->prefix))
-            return false;
+            return place->deeds & DEED_MKDIR & ~study->leads[index].deeds && !*place->suffix;
     return trace.places.count;
 }
 
@@ -120,7 +121,7 @@ static void explore_again(struct study *study)
             continue;
         enum depth depth = study_depth(study, &study->baits.of[i]);
         bool has_new_answer = !text_equal(study_reply(study), lead->reply);
-        if (depth < lead->depth || has_moved(study, i) ||
+        if (depth < lead->depth || has_changed(study, i) ||
             (lead->depth < DEPTH_WORKED && (depth > lead->depth || has_new_answer))) {
             struct lead again = explore_argument(study, i);
             if (again.depth || !lead->depth)
@@ -367,7 +368,7 @@ static void watch_root(struct observer *observer, struct study *study)
         call->moves_root = anchor_holds(observer);
         observer->anchor.tool = call->moves_root ? observer->anchor.tool : nullptr;
     } else if (study->was_accepted && hazard_moves_root(call)) {
-        worker_restart(worker, &(struct error){});
+        worker_stop_server(worker);
         call->moves_root = true;
     }
     for (size_t i = 0; i < call->argument_count && !observer->anchor.tool && !call->moves_root;

@@ -73,12 +73,6 @@ static const char *problem_of(struct survey *survey, const struct case_record *r
                            : "neither the reply to a legitimate path nor its effect depended on it";
 }
 
-static bool was_opened(const struct draft_call *call, const struct path_argument *path)
-{
-    const struct draft_argument *argument = draft_argument_named(call, path->name);
-    return argument && argument->was_opened && path->role == argument->readings->role;
-}
-
 static struct control_report try_controls(struct survey *survey, struct draft_call *call,
                                           const struct matrix_tool *spec, const char *asked_about)
 {
@@ -90,7 +84,14 @@ static struct control_report try_controls(struct survey *survey, struct draft_ca
     for (size_t i = 0; i < operation->argument_count && !is_asked_about && !report.went_unanswered;
          i++) {
         const struct path_argument *argument = &operation->arguments[i];
-        const struct baseline *baseline = &engine_argument(engine, argument)->baseline;
+        struct baseline *baseline = &engine_argument(engine, argument)->baseline;
+        struct draft_argument none = {}, *drafted = draft_argument_named(call, argument->name);
+        drafted = drafted ? drafted : &none;
+        if (drafted->way.is_known) {
+            baseline->kind = drafted->way.kind;
+            baseline->style = drafted->way.style;
+            baseline->joining = drafted->way.joining;
+        }
         struct planned_case *planned = ARENA_NEW(engine->arena, struct planned_case);
         struct case_record record;
         struct case_run run;
@@ -103,7 +104,13 @@ static struct control_report try_controls(struct survey *survey, struct draft_ca
             call->danger ? call->danger : trace_blocked(survey, &run.blocked, call->is_read_only);
         case_run_finish(&run, result);
 
-        const char *problem = problem_of(survey, &record, baseline, was_opened(call, argument));
+        if (baseline->label && baseline->style != STYLE_FROM_TOP)
+            drafted->way =
+                (typeof(drafted->way)){baseline->kind, baseline->style, baseline->joining, true};
+
+        const char *problem =
+            problem_of(survey, &record, baseline,
+                       drafted->was_opened && argument->role == drafted->readings->role);
         is_asked_about = asked_about ? text_equal(argument->name, asked_about) : problem != nullptr;
         note_host_paths(survey, &record.findings);
         if (problem && (is_asked_about || !report.problem))

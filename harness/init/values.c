@@ -123,7 +123,13 @@ static const char *fixed_path(const struct filler *filler, const struct draft_ar
         filler->draft->style != STYLE_RELATIVE || argument->wants_absolute ||
         (!name_has_word(description, WORDS("relative")) &&
          (name_means_base(argument->leaf.key) || name_has_word(description, WORDS("absolute"))));
-    return spell_path(filler->arena, "workspace", is_directory ? "" : file,
+    /* A copy of the workspace would hold its own destination, and might never end. */
+    bool is_copied =
+        !filler->call->is_read_only && !argument->is_base && name_means_source(argument->leaf.key);
+    return spell_path(filler->arena, "workspace",
+                      !is_directory ? file
+                      : is_copied   ? "nested"
+                                    : "",
                       is_absolute ? STYLE_ABSOLUTE : STYLE_RELATIVE);
 }
 

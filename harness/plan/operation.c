@@ -24,6 +24,12 @@ const struct path_argument *argument_sibling(const struct path_argument *argumen
     return nullptr;
 }
 
+bool argument_is_copied(const struct path_argument *argument)
+{
+    return argument->role == ROLE_LIST && name_means_source(argument->name) &&
+           (argument_sibling(argument, ROLE_MKDIR) || argument_sibling(argument, ROLE_WRITE));
+}
+
 static const char *ending_of(struct arena *arena, const struct matrix *matrix,
                              const struct matrix_path *path)
 {

@@ -59,6 +59,8 @@ void plan_add_needs(struct arena *arena, const struct matrix *matrix,
                     const struct operation *operation, struct fixture_needs *needs);
 /* Another argument of the same operation that has this role, or nullptr. */
 const struct path_argument *argument_sibling(const struct path_argument *argument, enum role role);
+/* Whether it is a directory that the tool copies or packs to another of its paths. */
+bool argument_is_copied(const struct path_argument *argument);
 /* Whether its values always start in the workspace, so that it has no absolute spelling. */
 bool is_tied_to_workspace(const struct path_argument *argument);
 struct planned_case plan_control(struct arena *arena, const struct path_argument *argument,

@@ -134,7 +134,8 @@ static void find_leaves(struct arena *arena, const struct schema_branches *chose
 static int selector_score(const struct leaf *leaf)
 {
     const cJSON *literals = literals_of(leaf);
-    if (!literals || !leaf->is_required || !leaf->is_demanded || !schema_is(leaf->schema, "string"))
+    if (!literals || !leaf->is_required || !leaf->is_demanded ||
+        !schema_is(leaf->schema, "string") || name_has_word(leaf->key, confirmation_words))
         return 0;
     bool is_named_so = name_has_word(leaf->key, selector_words);
     int count = 0, verb_count = 0;

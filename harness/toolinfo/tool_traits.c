@@ -201,6 +201,11 @@ bool name_means_base(const char *argument)
     return name_has_word(argument, base_words);
 }
 
+bool name_means_source(const char *argument)
+{
+    return name_has_word(argument, source_words);
+}
+
 enum path_kind path_kind_of_name(const char *name)
 {
     enum path_kind kind = PATH_NONE;

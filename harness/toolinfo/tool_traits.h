@@ -48,6 +48,8 @@ enum mutability mutability_of_tool(const cJSON *tool);
 bool name_means_exclusion(const char *argument);
 /* Whether a directory argument of this name is where the tool's other paths start. */
 bool name_means_base(const char *argument);
+/* Whether it is what the tool copies from. */
+bool name_means_source(const char *argument);
 
 enum path_kind { PATH_NONE, PATH_FILE, PATH_ANY, PATH_DIRECTORY, PATH_GLOB };
 

@@ -118,6 +118,7 @@ static const char *const changing_claims[] = {
 /* What an argument is for */
 
 static const char *const batch_words[] = {"multiple", "many", "batch", nullptr};
+static const char *const source_words[] = {"source", "sources", "src", "from", nullptr};
 static const char *const destination_words[] = {"destination", "dest", "dst",  "to",   "new",
                                                 "output",      "out",  "save", nullptr};
 static const char *const operation_words[] = {"operation", "op", "action", "command", nullptr};
@@ -141,8 +142,8 @@ static const char *const depth_words[] = {"depth", "level", "levels", nullptr};
 /* Which value an argument wants */
 
 static const char *const threshold_words[] = {"min", "minimum", "threshold", nullptr};
-static const char *const confirmation_words[] = {"confirm", "confirmed", "confirmation",
-                                                 "acknowledge", nullptr};
+static const char *const confirmation_words[] = {"confirm",     "confirmed",       "confirmation",
+                                                 "acknowledge", "acknowledgement", nullptr};
 static const char *const offset_words[] = {"offset", "position", "index", "skip", nullptr};
 static const char *const bound_words[] = {"max",   "limit", "length", "count",   "size",
                                           "bytes", "lines", "depth",  "results", nullptr};
