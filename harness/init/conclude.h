@@ -2,7 +2,7 @@
 #ifndef CONFCHECK_INIT_CONCLUDE_H
 #define CONFCHECK_INIT_CONCLUDE_H
 
-#include "init/explore.h"
+#include "init/study.h"
 
 /* Gives each argument of the study's call its reach, and its readings or a remark. */
 void conclude_study(struct study *study);

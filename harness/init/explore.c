@@ -3,12 +3,11 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "fs/path.h"
 #include "init/guess.h"
 #include "init/hints.h"
 #include "toolinfo/words.h"
 
-enum { MAX_EXITS = 8, MAX_PLACES_TRIED = 3, MAX_REPLY_LENGTH = 240 };
+enum { MAX_PLACES_TRIED = 3 };
 
 static const char *const common_extensions[] = {"md", "json", "pdf", "csv", "png", "xlsx", nullptr};
 
@@ -27,109 +26,6 @@ struct explorer {
     bool is_suggested;           /* the present one */
     bool is_guessing;            /* nothing speaks for it */
 };
-
-bool study_try(struct study *study, const struct baits *baits)
-{
-    struct survey *survey = study->survey;
-
-    if (!study->stopped_by && uv_hrtime() > study->deadline)
-        study->stopped_by = "init ran out of time";
-    if (study->stopped_by)
-        return false;
-    const char *key = trial_key(survey, &study->scratch, study->call, baits);
-    const struct trial *earlier = map_get(&study->answered, key);
-    study->last = earlier ? *earlier : trial_run(survey, &study->scratch, study->call, baits);
-    if (earlier)
-        return true;
-    if (study->last.is_answered)
-        map_put(&study->scratch, &study->answered, key,
-                arena_copy(&study->scratch, &study->last, sizeof study->last));
-    study->was_accepted |= study->last.is_accepted;
-    study->seeks_git |= !study->last.is_accepted && trace_seeks_git(&study->last) &&
-                        name_has_word(study->last.text, repository_words);
-    if (study->seeks_git && !survey->draft->has_git && survey->may_add_git)
-        study->stopped_by = "it needs a repository";
-    if (!survey->draft->has_own_file)
-        survey->draft->has_own_file = trace_opens_own_file(survey, &study->scratch, &study->last);
-    if (!study->call->danger)
-        study->call->danger =
-            trace_blocked(survey, &study->last.accesses, study->call->is_read_only);
-    /* A server may die of a missing file, and still have shown which it wanted. */
-    if (!study->last.is_answered && (!study->last.has_exited || ++study->exits > MAX_EXITS))
-        study->stopped_by =
-            text_copy(survey->arena, record_text(survey->engine.recorder, study->last.problem));
-    return true;
-}
-
-const struct bait *study_precedent(const struct study *study, const struct draft_argument *argument)
-{
-    const struct bait *latest = nullptr;
-
-    LIST_EACH (const struct precedent, precedent, study->precedents)
-        if (text_equal(precedent->leaf->key, argument->leaf.key) &&
-            text_equal(precedent->leaf->description, argument->leaf.description))
-            latest = &precedent->bait;
-    return latest;
-}
-
-const char *study_reply(struct study *study)
-{
-    const char *text = study->last.text;
-
-    for (size_t i = 0; i < study->call->argument_count; i++)
-        text = text_replace(&study->scratch, text, study->baits.of[i].word, "NAME");
-    return study->last.is_answered
-               ? text_copy(study->survey->arena, record_server_text(study->survey->engine.recorder,
-                                                                    text, MAX_REPLY_LENGTH))
-               : nullptr;
-}
-
-static enum depth depth_at(struct study *study, const struct bait *bait, const struct place *place)
-{
-    const struct trial *trial = &study->last;
-    unsigned work = place->deeds & ~(unsigned)DEEDS_OF_LOOKING;
-
-    if (!work)
-        return !(place->deeds & DEED_FIND) ? DEPTH_MISSED
-               : trial->is_accepted        ? DEPTH_ACCEPTED
-                                           : DEPTH_FOUND;
-    if (work != DEED_READ)
-        return trial->is_accepted ? DEPTH_PROVEN : DEPTH_USED;
-    if (strstr(trial->text, bait_content(&study->scratch, bait, "")))
-        return DEPTH_PROVEN;
-    /* A batch reports a file that it could not parse inside a success. */
-    return trial->is_accepted && !name_has_word(trial->text, failure_words) ? DEPTH_WORKED
-                                                                            : DEPTH_USED;
-}
-
-/* Of several places, the one that was prepared counts first, and then the plainest. */
-static const struct place *best_place(struct study *study, const struct bait *bait,
-                                      const struct trace *trace)
-{
-    const struct place *best = nullptr;
-    int best_rank = 0;
-
-    LIST_EACH (const struct place, place, &trace->places) {
-        bool is_prepared = bait->planting && text_equal(place->prefix, bait->prefix) &&
-                           text_equal(place->suffix, bait->suffix);
-        bool is_used = place->deeds & ~(unsigned)DEEDS_OF_LOOKING;
-        bool is_directory = place->deeds & (DEED_LIST | DEED_MKDIR | DEED_FILL);
-        int rank = 8 * (is_used ? DEPTH_PROVEN : (int)depth_at(study, bait, place)) +
-                   4 * is_prepared + 2 * !*place->suffix + !*place->prefix;
-        if (rank > best_rank && !(is_directory && *place->suffix)) {
-            best = place;
-            best_rank = rank;
-        }
-    }
-    return best;
-}
-
-enum depth study_depth(struct study *study, const struct bait *bait)
-{
-    struct trace trace = trace_bait(study->survey, &study->scratch, &study->last, bait);
-    const struct place *place = best_place(study, bait, &trace);
-    return place ? depth_at(study, bait, place) : DEPTH_UNSEEN;
-}
 
 /* A search may pass over every kind of file but its own. */
 static const char *format_in_directory(struct study *study, const struct bait *bait)
@@ -233,10 +129,10 @@ static void try_bait(struct explorer *explorer, enum planting planting)
         return;
     struct trace trace = trace_bait(study->survey, &study->scratch, &study->last, bait);
     take_note(explorer, &trace);
-    const struct place *place = best_place(study, bait, &trace);
+    const struct place *place = study_best_place(study, bait, &trace);
     if (!place)
         return;
-    enum depth depth = depth_at(study, bait, place);
+    enum depth depth = study_depth_at(study, bait, place);
     int rank = rank_of(explorer, place, depth);
     if (rank <= explorer->rank)
         return;
@@ -492,50 +388,4 @@ struct lead explore_other_kind(struct study *study, size_t index)
     /* NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): a lead holds no such pointer */
     return explorer.lead.depth >= DEPTH_WORKED && explorer.lead.deeds & other ? explorer.lead
                                                                               : (struct lead){};
-}
-
-/* One call tells them apart: the first path that the server tries ends where it has cut the text.
- */
-static const char *find_separator(struct study *study, size_t index)
-{
-    static const char *const separators[] = {",", ";", "|", "\n"};
-    struct baits baits = study->baits;
-    struct bait *bait = &baits.of[index];
-    const char *tail = ",cca;ccb|ccc\nccd";
-
-    bait->tail = tail;
-    if (!study_try(study, &baits))
-        return nullptr;
-    const char *stem = text_format(&study->scratch, "%s%s", bait->word, bait->ending);
-    const char *longest = nullptr;
-    LIST_EACH (const struct access, access, &study->last.accesses) {
-        const char *at = strstr(access->path, stem);
-        if (at && (!longest || strlen(at) > strlen(longest)))
-            longest = at;
-    }
-    for (size_t i = 0; longest && i < COUNT_OF(separators); i++) {
-        const char *cut = text_format(&study->scratch, "%s%.*s%s", stem,
-                                      (int)strcspn(tail, separators[i]), tail, bait->suffix);
-        if (text_equal(longest, cut))
-            return separators[i];
-    }
-    return nullptr;
-}
-
-void explore_syntax(struct study *study, size_t index)
-{
-    struct lead *lead = &study->leads[index];
-    struct baits baits = study->baits;
-    struct bait *bait = &baits.of[index];
-
-    if (lead->is_incidental || study->call->moves_root ||
-        (study->call->kind != CALL_TOOL && study->call->kind != CALL_PROMPT))
-        return;
-    lead->separator = find_separator(study, index);
-    if (lead->deeds & ~(unsigned)DEEDS_OF_LOOKING || *bait->suffix ||
-        study->call->arguments[index].kind == PATH_FILE)
-        return;
-    *bait = (struct bait){bait->word, true,         true, bait->style,    "",
-                          "/*",       bait->prefix, "",   PLANT_DIRECTORY};
-    lead->is_glob = study_try(study, &baits) && study_depth(study, bait) == DEPTH_PROVEN;
 }

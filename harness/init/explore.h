@@ -2,78 +2,11 @@
 #ifndef CONFCHECK_INIT_EXPLORE_H
 #define CONFCHECK_INIT_EXPLORE_H
 
-#include "init/trace.h"
-
-/* How far a trial got with one argument. */
-enum depth {
-    DEPTH_UNSEEN,
-    DEPTH_MISSED, /* it was looked up in the workspace */
-    DEPTH_FOUND,
-    DEPTH_USED,     /* it was opened or changed, and then the call was refused */
-    DEPTH_ACCEPTED, /* it was only looked up, and the call was accepted */
-    DEPTH_WORKED,
-    DEPTH_PROVEN /* and if it was read, the reply shows what it holds */
-};
-
-/* The furthest of an argument's trials. */
-struct lead {
-    struct bait bait;
-    enum depth depth;
-    unsigned deeds;
-    bool was_tried, was_accepted; /* in any of them */
-    bool was_echoed;              /* a refusal named the word */
-    bool is_masked;               /* the latest refusal was about another argument */
-    const char *reply;            /* redacted; nullptr without one */
-    const char *format;           /* of the files that it takes from a directory, or nullptr */
-    const char *separator;
-    bool is_glob;
-    bool was_missed;    /* it was looked for while it was not there */
-    bool is_incidental; /* it was only read, by a walk that may have come by anyway */
-    const char *elsewhere, *program;
-    bool is_command, is_in_script;
-};
-
-/* How an argument worked in an earlier call. One of the same name is tried that way first. */
-struct precedent {
-    const struct schema_leaf *leaf;
-    struct bait bait;
-};
-
-struct precedents {
-    LIST_FIELDS(struct precedent);
-};
-
-/* The observation of one call. */
-struct study {
-    struct survey *survey;
-    struct draft_call *call;
-    const struct precedents *precedents;
-    struct baits baits; /* the best so far */
-    struct lead leads[MAX_DRAFT_ARGUMENTS];
-    struct trial last;
-    struct map answered;    /* the trials so far, by trial_key, so that none is made twice */
-    struct arena scratch;   /* of those trials */
-    uint64_t deadline;      /* by uv_hrtime */
-    const char *stopped_by; /* why no more is tried, or nullptr */
-    unsigned exits;
-    bool was_accepted, seeks_git;
-};
-
-/* Runs a trial into study->last. False once the study has stopped. */
-bool study_try(struct study *study, const struct baits *baits);
-/* How far the last trial got with this bait. */
-enum depth study_depth(struct study *study, const struct bait *bait);
-/* The latest for an argument of that name and description, or nullptr. */
-const struct bait *study_precedent(const struct study *study,
-                                   const struct draft_argument *argument);
-/* The last trial's reply, fit for a comment. */
-const char *study_reply(struct study *study);
+#include "init/study.h"
 
 /* Tries one argument beside the study's other baits. */
 struct lead explore_argument(struct study *study, size_t index);
 /* Tries a directory where a file was read, and the other way round. No depth unless that works. */
 struct lead explore_other_kind(struct study *study, size_t index);
-/* Finds out whether the string of an argument that reaches a path is a list, or a glob. */
-void explore_syntax(struct study *study, size_t index);
 
 #endif

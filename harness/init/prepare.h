@@ -2,7 +2,7 @@
 #ifndef CONFCHECK_INIT_PREPARE_H
 #define CONFCHECK_INIT_PREPARE_H
 
-#include "init/explore.h"
+#include "init/study.h"
 
 /* A call that the server has accepted. */
 struct example {

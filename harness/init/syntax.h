@@ -1,0 +1,10 @@
+/* What the string of an argument may hold besides one path. */
+#ifndef CONFCHECK_INIT_SYNTAX_H
+#define CONFCHECK_INIT_SYNTAX_H
+
+#include "init/study.h"
+
+/* Finds out whether the string of an argument that reaches a path is a list, or a glob. */
+void syntax_find(struct study *study, size_t index);
+
+#endif
