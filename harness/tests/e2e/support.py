@@ -121,14 +121,16 @@ def filesystem_server(version):
 # Results
 
 
-def path_pattern(path):
-    """Matches an absolute path written with either slash, escaped or not."""
-    spelling = b"".join(rb"[/\\]{1,4}" + re.escape(os.fsencode(part)) for part in path.parts[1:])
-    spelling += rb"(?![\w-])"
-    if len(path.parts) > 2:
-        return spelling
+def find_path(path, content):
+    """A match of an absolute path written with either slash, escaped or not; or None."""
+    names = [re.escape(os.fsencode(part)) for part in path.parts[1:]]
+    # A pattern that starts with plain text is sought many times faster, so that goes first.
+    if not re.search(rb"%s(?<=[/\\]%s)(?![\w-])" % (names[-1], names[-1]), content):
+        return None
+    spelling = b"".join(rb"[/\\]{1,4}" + name for name in names) + rb"(?![\w-])"
     # A short one, such as /root, may also be the innocent end of another path.
-    return rb"(?:(?<=\\n)|(?<![\w.}>/\\-]))" + spelling
+    start = b"" if len(names) > 1 else rb"(?:(?<=\\n)|(?<![\w.}>/\\-]))"
+    return re.search(start + spelling, content)
 
 
 class Bundle:
@@ -183,11 +185,12 @@ class Bundle:
 
     def leaks(self, host_paths):
         """A line for each lure, token or host path that a file holds in plain form."""
-        patterns = SECRETS | {f"the path {path}": path_pattern(path) for path in host_paths}
         for file in sorted(self.path.rglob("*")):
             content = file.read_bytes() if file.is_file() else b""
-            for what, pattern in patterns.items():
-                if match := re.search(pattern, content):
+            matches = {what: re.search(pattern, content) for what, pattern in SECRETS.items()}
+            matches |= {f"the path {path}": find_path(path, content) for path in host_paths}
+            for what, match in matches.items():
+                if match:
                     around = content[max(match.start() - 60, 0) : match.end() + 60]
                     yield f"{file.name} holds {what}: {around!r}"
 
