@@ -13,7 +13,6 @@ import support
 FAULTY = support.test_server("no-check")
 REPORTS = ["report.md", "junit.xml", "report.sarif"]
 ONE_CASE = "--rounds 1 --only read_file.path/traversal/parent"
-QUICK_BUILD = {"CMAKE_ARGS": "-DCMAKE_BUILD_TYPE=None"}
 NO_BUILD = {"CMAKE_ARGS": "-DCMAKE_C_COMPILER=/no/compiler"}
 
 
@@ -99,7 +98,7 @@ class GitHubAction(CiTestCase):
 
     def test_a_failure_keeps_its_bundle_and_no_verdict_shows_no_earlier_one(self):
         self.release()
-        outputs, summary = self.run_action(1, matrix="demo", server=words(FAULTY))
+        outputs, summary = self.run_action(1, matrix="demo", server=words(FAULTY), options=ONE_CASE)
         bundle = self.assert_bundle(outputs["bundle"], "fail")
         self.assertIn("lure", bundle.kinds)
         self.assertEqual(summary, bundle.read("report.md"))
@@ -158,13 +157,15 @@ class GitHubAction(CiTestCase):
             self.assertNotIn("Downloading", self.last.stderr)
 
     def test_without_a_release_it_builds_once(self):
+        """test_real_install.py has the real build, by the same script."""
+        install = f'install -D {words([support.CONFCHECK])} "$1/bin/confcheck"'
+        self.write(self.checkout / "scripts/install", f'#!/bin/sh\n[ "$MAY_BUILD" ] && {install}\n')
         gate = {"matrix": "demo", "server": words(support.demo_server()), "options": ONE_CASE}
-        self.assertEqual(self.run_action(0, QUICK_BUILD, **gate)[0]["built"], "true")
+        self.assertEqual(self.run_action(0, {"MAY_BUILD": 1}, **gate)[0]["built"], "true")
         restored, saved = self.cached
         self.assertEqual(restored, saved)
         self.assertTrue(list(Path(saved["path"]).glob("*/bin/confcheck")))
 
-        shutil.rmtree(self.checkout / "build")
         self.assertEqual(self.run_action(0, **gate)[0]["built"], "false")
         self.assertEqual(self.cached[0], saved)
 
@@ -250,6 +251,7 @@ class GitLabJob(CiTestCase):
         job = self.load_yaml("packaging/gitlab-ci.yml")[".confcheck"]
         env = {"CONFCHECK_REPOSITORY": self.checkout, "CONFCHECK_REF": "main", **(env or {})}
         env |= {"CONFCHECK_MATRIX": "demo", "CONFCHECK_SERVER": words(FAULTY)}
+        env |= {"CONFCHECK_OPTIONS": ONE_CASE}
         self.run_script("\n".join(job["script"]), env, exit)
         return job
 

@@ -45,7 +45,9 @@ NOT_RESPELLED |= {"file-uri", "file-uri-climbs"}
 class Filesystem(support.TestCase):
     def check(self, version):
         matrix, faults = VERSIONS[version]
-        result = self.gate(matrix, support.filesystem_server(version), exit=1 if faults else 0)
+        rounds = ["--rounds", "1"] if faults else []  # Only a pass needs the second.
+        server = support.filesystem_server(version)
+        result = self.gate(matrix, server, *rounds, exit=1 if faults else 0)
         self.assertEqual(set(result.coverage.values()), {"tested"})
         for fault, (glob, kind) in faults.items():
             with self.subTest(fault):

@@ -19,8 +19,17 @@ class Install(support.TestCase):
         self.command("git", "clone", "-q", self.source_repository(), clone)
         env = {"PATH": self.path_with_old_tools(support.program("micromamba")), "CC": None}
         env["CMAKE_ARGS"] = "-DCMAKE_BUILD_TYPE=None"
-        self.command(clone / "scripts/install", "prefix", env=env, limit=1200)
+        # The build takes long, so this one is also that of a CI job without a release.
+        job = {
+            "CONFCHECK_MATRIX": "demo",
+            "CONFCHECK_SERVER": f"'{support.DEMO_SERVER}' {{workspace}}",
+        }
+        self.command(clone / "packaging/ci-gate.sh", "job", "cache", env=env | job, limit=1200)
         self.assertIn("Fetching gcc", self.last.stderr)
+        self.assert_passed(support.Bundle(self.cwd / "job"))
+        self.assertTrue(list(self.cwd.glob("cache/*/bin/confcheck")))
+
+        self.command(clone / "scripts/install", "prefix", env=env)
         dynamic = self.command("readelf", "--dynamic", "prefix/bin/confcheck").stdout
         self.assertRegex(dynamic, "libuv")
         self.assertNotRegex(dynamic, "RPATH|RUNPATH")

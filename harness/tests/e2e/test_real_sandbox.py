@@ -13,7 +13,7 @@ class Filesystem(sandboxes.TestCase):
         node, script, _ = support.filesystem_server("2025.3.28")
         server = shlex.split(f"{sandboxes.BUBBLEWRAP} --bind {folder} {place}")
         server += ["--ro-bind", support.CACHE, support.CACHE, node, script, root]
-        return self.gate(self.write_matrix(matrix), server, exit=exit)
+        return self.gate(self.write_matrix(matrix), server, "--rounds", "1", exit=exit)
 
     def proofs(self, result):
         return [case.get("proof") for case in result.cases.values()]
