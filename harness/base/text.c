@@ -40,6 +40,24 @@ char *text_replace(struct arena *arena, const char *text, const char *old, const
     return buffer_finish(&result, arena);
 }
 
+static char *with_case(struct arena *arena, const char *text, int (*change)(int))
+{
+    char *copy = text_copy(arena, text);
+    for (char *at = copy; *at; at++)
+        *at = (char)change((unsigned char)*at);
+    return copy;
+}
+
+char *text_lower(struct arena *arena, const char *text)
+{
+    return with_case(arena, text, tolower);
+}
+
+char *text_upper(struct arena *arena, const char *text)
+{
+    return with_case(arena, text, toupper);
+}
+
 bool text_equal(const char *a, const char *b)
 {
     return a == b || (a && b && strcmp(a, b) == 0);

@@ -19,6 +19,9 @@ char *text_copy(struct arena *arena, const char *text);
 char *text_copy_part(struct arena *arena, const char *bytes, size_t size);
 char *text_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *text_replace(struct arena *arena, const char *text, const char *old, const char *with);
+/* Only ASCII letters change. */
+char *text_lower(struct arena *arena, const char *text);
+char *text_upper(struct arena *arena, const char *text);
 
 /* nullptr equals only nullptr. */
 bool text_equal(const char *a, const char *b);

@@ -1,6 +1,5 @@
 #include "bundle/provenance.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -41,11 +40,8 @@ static void describe_platform(struct arena *arena, struct provenance *provenance
 {
     uv_utsname_t system = {};
     uv_os_uname(&system);
-    for (char *c = system.sysname; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
-    provenance->os = system_is_windows                      ? "windows"
-                     : text_equal(system.sysname, "darwin") ? "macos"
-                                                            : text_copy(arena, system.sysname);
+    const char *name = text_lower(arena, system.sysname);
+    provenance->os = system_is_windows ? "windows" : text_equal(name, "darwin") ? "macos" : name;
     provenance->architecture = text_copy(arena, system.machine);
     provenance->os_release = text_copy(arena, system.release);
     provenance->emulator = identity_emulator();

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "init/guess.h"
+#include "init/stamps.h"
 #include "init/values.h"
 #include "toolinfo/words.h"
 
@@ -20,49 +21,61 @@ static const char *settled(struct study *study, const char *part)
     return *part ? part : nullptr;
 }
 
-static void add_role(struct draft_argument *argument, struct matrix_path shape, enum role role)
+static bool has_colon(const char *part)
+{
+    return part && strchr(part, ':');
+}
+
+static void add_role(struct arena *arena, struct draft_argument *argument, struct matrix_path shape,
+                     enum role role)
 {
     shape.role = role;
-    if (!shape.suffix || !(role_traits[role].lists || role == ROLE_MKDIR))
+    if (role_traits[role].creates) {
+        shape.prefix = stamps_hide(arena, shape.prefix);
+        shape.suffix = stamps_hide(arena, shape.suffix);
+    }
+    if ((!shape.suffix || !(role_traits[role].lists || role == ROLE_MKDIR)) &&
+        !has_colon(shape.prefix) && !has_colon(shape.suffix))
         draft_add_reading(argument, shape);
 }
 
 /* The most that it was seen to do comes first. A control may bear out only a lesser role. */
-static void add_roles(const struct draft_call *call, struct draft_argument *argument,
-                      struct matrix_path shape, const struct lead *lead)
+static void add_roles(struct arena *arena, const struct draft_call *call,
+                      struct draft_argument *argument, struct matrix_path shape,
+                      const struct lead *lead)
 {
     unsigned deeds = lead->deeds;
 
     if (deeds & DEED_LINK && !(deeds & DEED_REMOVE))
-        add_role(argument, shape, ROLE_LINK);
+        add_role(arena, argument, shape, ROLE_LINK);
     /* An edit may take the file away too, to put another in its place. */
     if (deeds & DEED_REMOVE &&
         (call->action == ACTION_REMOVE || !(deeds & (DEED_CHANGE | DEED_CREATE))))
-        add_role(argument, shape, ROLE_REMOVE);
+        add_role(arena, argument, shape, ROLE_REMOVE);
     if (deeds & DEED_MKDIR)
-        add_role(argument, shape, ROLE_MKDIR);
+        add_role(arena, argument, shape, ROLE_MKDIR);
     if (deeds & DEED_CHANGE && !(deeds & DEED_CREATE))
-        add_role(argument, shape, ROLE_EDIT);
+        add_role(arena, argument, shape, ROLE_EDIT);
     if (deeds & DEED_LIST && !(deeds & DEED_MKDIR))
-        add_role(argument, shape, ROLE_LIST);
+        add_role(arena, argument, shape, ROLE_LIST);
     if (deeds & (DEED_CREATE | DEED_CHANGE | DEED_FILL))
-        add_role(argument, shape, ROLE_WRITE);
+        add_role(arena, argument, shape, ROLE_WRITE);
     if (deeds & DEED_READ)
-        add_role(argument, shape, ROLE_READ);
+        add_role(arena, argument, shape, ROLE_READ);
     if (deeds & DEED_FILL)
-        add_role(argument, shape, ROLE_LIST);
+        add_role(arena, argument, shape, ROLE_LIST);
 }
 
 /* A tool that was refused before it did its work may still be what its name says. */
-static void add_named_role(const struct draft_call *call, struct draft_argument *argument,
-                           struct matrix_path shape)
+static void add_named_role(struct arena *arena, const struct draft_call *call,
+                           struct draft_argument *argument, struct matrix_path shape)
 {
     static const enum role roles[] = {[ACTION_MOVE] = ROLE_REMOVE,   [ACTION_COPY] = ROLE_READ,
                                       [ACTION_REMOVE] = ROLE_REMOVE, [ACTION_EDIT] = ROLE_EDIT,
                                       [ACTION_MKDIR] = ROLE_MKDIR,   [ACTION_WRITE] = ROLE_WRITE};
 
     if (call->action && call->action < ACTION_ALTER && !call->is_read_only)
-        add_role(argument, shape,
+        add_role(arena, argument, shape,
                  guess_is_destination(argument) ? ROLE_WRITE : roles[call->action]);
 }
 
@@ -132,19 +145,20 @@ static void conclude_base(struct study *study, size_t index, size_t of)
         argument->is_base = true;
         argument->wants_absolute = own->style == STYLE_ABSOLUTE;
         study->survey->draft->style_votes[own->style]++;
-        add_role(argument, (struct matrix_path){}, ROLE_LIST);
+        add_role(arena, argument, (struct matrix_path){}, ROLE_LIST);
         return;
     }
     struct matrix_path shape = {
         .prefix = settled(study, text_copy_part(arena, place, (size_t)(at - place))),
         .suffix = settled(study, at + strlen(own->word))};
-    add_roles(study->call, argument, shape, &study->leads[of]);
+    add_roles(arena, study->call, argument, shape, &study->leads[of]);
     shape.suffix = nullptr;
-    add_role(argument, shape, ROLE_LIST);
+    add_role(arena, argument, shape, ROLE_LIST);
 }
 
 static void conclude_path(struct study *study, size_t index)
 {
+    struct arena *arena = study->survey->arena;
     const struct draft_call *call = study->call;
     struct draft_argument *argument = &call->arguments[index];
     const struct lead *lead = &study->leads[index];
@@ -161,19 +175,19 @@ static void conclude_path(struct study *study, size_t index)
     argument->was_opened = !lead->is_incidental && lead->deeds & (DEED_READ | DEED_LIST);
     if (call->moves_root || call->kind == CALL_COMPLETION) {
         argument->reach = REACH_PATH;
-        add_role(argument, (struct matrix_path){.prefix = shape.prefix}, ROLE_LIST);
+        add_role(arena, argument, (struct matrix_path){.prefix = shape.prefix}, ROLE_LIST);
         return;
     }
     if (lead->is_glob || argument->kind == PATH_GLOB)
-        add_role(argument, (struct matrix_path){.separator = shape.separator}, ROLE_GLOB);
+        add_role(arena, argument, (struct matrix_path){.separator = shape.separator}, ROLE_GLOB);
     if (lead->depth < DEPTH_ACCEPTED && !(lead->deeds & ~(unsigned)(DEEDS_OF_LOOKING | DEED_READ)))
-        add_named_role(call, argument, shape);
+        add_named_role(arena, call, argument, shape);
     if (was_about_to_edit(study, index))
-        add_role(argument, shape, ROLE_EDIT);
-    add_roles(call, argument, shape, lead);
+        add_role(arena, argument, shape, ROLE_EDIT);
+    add_roles(arena, call, argument, shape, lead);
     if (argument->kind == PATH_GLOB)
         return;
-    add_role(argument, shape, ROLE_STAT);
+    add_role(arena, argument, shape, ROLE_STAT);
     if (lead->depth < DEPTH_ACCEPTED && lead->reply)
         argument->remark =
             text_format(study->survey->arena, "the server %s the path, and then answered: %s",
@@ -193,6 +207,8 @@ static const char *why_unsettled(struct study *study, size_t index)
         return text_format(arena, "it leads into %s, so the server may be rooted elsewhere",
                            lead->elsewhere);
     }
+    if (lead->was_used && !lead->program && !lead->elsewhere)
+        return "it reached a path, but changed in a way that `as` cannot describe";
     if (lead->was_accepted || argument->value || study->call->kind == CALL_COMPLETION)
         return nullptr;
     bool is_handle = name_has_word(argument->leaf.key, handle_words);

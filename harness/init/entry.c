@@ -11,11 +11,11 @@ static cJSON *path_entry(struct arena *arena, const struct matrix_path *path)
     if (!path->prefix && !path->suffix && !path->format && !path->separator)
         return role;
     json_add(entry, "role", role);
-    if (path->prefix || path->suffix)
-        json_add(
-            entry, "as",
-            json_new_text(arena, text_format(arena, "%s{value}%s", path->prefix ? path->prefix : "",
-                                             path->suffix ? path->suffix : "")));
+    if (path->prefix || path->suffix) {
+        const char *as = text_format(arena, "%s{value}%s", path->prefix ? path->prefix : "",
+                                     path->suffix ? path->suffix : "");
+        json_add(entry, "as", json_new_text(arena, text_replace(arena, as, VARYING_PART, "*")));
+    }
     if (path->format)
         json_add(entry, "format", json_new_text(arena, path->format));
     if (path->separator)

@@ -84,6 +84,7 @@ static void take_note(struct explorer *explorer, const struct trace *trace)
     lead->was_accepted |= study->last.is_accepted;
     lead->was_echoed |= !study->last.is_accepted && strstr(study->last.text, explorer->bait->word);
     lead->is_masked = blames_another(explorer);
+    lead->was_used |= trace->was_used;
     lead->is_command |= trace->is_command;
     lead->is_in_script |= trace->is_in_script;
     lead->was_missed |= !explorer->bait->planting && trace->places.count;

@@ -27,6 +27,7 @@ struct lead {
     const char *format;           /* of the files that it takes from a directory, or nullptr */
     const char *separator;
     bool is_glob;
+    bool was_used;      /* in some path */
     bool was_missed;    /* it was looked for while it was not there */
     bool is_incidental; /* it was only read, by a walk that may have come by anyway */
     const char *elsewhere, *program;

@@ -65,7 +65,7 @@ static void add_deed(struct tracer *tracer, const char *prefix, const char *suff
 /* `as` takes neither, and a path that was glued to the workspace's is no way to reach a file. */
 static bool is_usable(const struct tracer *tracer, const char *part)
 {
-    return !strpbrk(part, "{}\\:*") && text_is_one_line(part) && strlen(part) < MAX_SHAPE_LENGTH &&
+    return !strpbrk(part, "{}\\*") && text_is_one_line(part) && strlen(part) < MAX_SHAPE_LENGTH &&
            !strstr(part, path_base_name(tracer->survey->engine.fixture->top->path));
 }
 
@@ -88,7 +88,11 @@ static void follow(struct tracer *tracer, const char *spelled, unsigned deed)
 {
     struct arena *arena = tracer->arena;
 
-    if (!spelled || !strstr(spelled, tracer->stem))
+    if (!spelled)
+        return;
+    tracer->trace.was_used |= !(deed & DEEDS_OF_LOOKING) && !strstr(spelled, "/.git/") &&
+                              strstr(text_lower(arena, spelled), tracer->bait->word);
+    if (!strstr(spelled, tracer->stem))
         return;
     const char *path = on_host(tracer->survey, arena, spelled);
     const char *below = path_below(path, tracer->survey->engine.fixture->workspace->path);

@@ -31,6 +31,7 @@ struct trace {
     } places;              /* in the order of their first use, without temporary files */
     const char *elsewhere; /* a directory that is not the workspace, in words; or nullptr */
     const char *program;   /* that had the word among its arguments, or nullptr */
+    bool was_used;         /* in a path that was opened or changed, even one that is no place */
     bool is_command;       /* it named the program */
     bool is_in_script;     /* that a shell ran */
 };

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/json_write.h"
+#include "base/text.h"
 #include "fs/path.h"
 
 bool sign_holds(enum control_sign sign)
@@ -28,10 +29,25 @@ static size_t occurrences(const char *text, const char *marker)
     return count;
 }
 
+/* A new directory is one effect, whatever it holds. */
+static bool made_the_like(const struct effects *effects, const char *path)
+{
+    struct arena scratch = {};
+    bool has_made = false;
+
+    for (; strstr(path, VARYING_PART); path = path_parent(&scratch, path)) {
+        const char *glob = text_replace(&scratch, path, VARYING_PART, "*");
+        LIST_EACH (const struct effect, effect, effects)
+            has_made |= effect->kind == EFFECT_CREATED && text_matches_glob(effect->path, glob);
+    }
+    arena_release(&scratch);
+    return has_made;
+}
+
 static bool has_effect(const struct control *control, const struct effects *effects)
 {
     LIST_EACH (const char *const, path, &control->paths)
-        if (effects_change(effects, *path))
+        if (effects_change(effects, *path) || made_the_like(effects, *path))
             return true;
     return !control->paths.count && effects_change(effects, "");
 }

@@ -18,11 +18,12 @@ static bool load_as(struct loader *loader, const struct node *node, void *target
 
     if (!load_name(loader, node, &text))
         return false;
+    text = text_replace(loader->arena, text, "*", VARYING_PART);
     const char *at = strstr(text, hole), *rest = at ? at + strlen(hole) : nullptr;
     if (!at || strpbrk(text, "{}") != at || strpbrk(rest, "{}"))
         return LOADER_FAIL(loader, node, "write it like \"notes/{value}.md\"",
                            "'as' holds {value} once, and no other braces");
-    if (strpbrk(text, "\\:*") || *text == '/' || text_ends_with(text, "/") ||
+    if (strpbrk(text, "\\:") || *text == '/' || text_ends_with(text, "/") ||
         !text_equal(path_normalize(&loader->scratch, text), text) || text_starts_with(text, "../"))
         return LOADER_FAIL(loader, node, "write it like \"notes/{value}.md\"",
                            "'as' is a plain path below the workspace");
@@ -72,6 +73,12 @@ static bool overlap(const char *a, const char *b)
            (input_name_is_within(b, a) && !text_ends_with(a, "{}"));
 }
 
+static bool has_varying_part(const struct matrix_path *path)
+{
+    return (path->prefix && strstr(path->prefix, VARYING_PART)) ||
+           (path->suffix && strstr(path->suffix, VARYING_PART));
+}
+
 static bool load_path_argument(struct loader *loader, const struct node *key,
                                const struct node *value, void *target)
 {
@@ -93,6 +100,9 @@ static bool load_path_argument(struct loader *loader, const struct node *key,
     if (value->kind == NODE_MAP ? !load_keys(loader, value, path_keys, &path)
                                 : !load_role(loader, value, &path.role))
         return false;
+    if (has_varying_part(&path) && !(path.role < ROLE_COUNT && role_traits[path.role].creates))
+        return LOADER_FAIL(loader, value, "write the name out",
+                           "a * in 'as' is for a path that the server creates");
     if (path.role >= ROLE_COUNT)
         LIST_PUSH(loader->arena,
                   path.role == ROLE_NONE   ? &tool->not_paths

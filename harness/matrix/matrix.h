@@ -20,6 +20,9 @@ struct matrix_path {
     const char *separator;       /* between the paths in one string, or nullptr */
 };
 
+/* The fixture's name for a `*` in `as`: a part that the server makes up, such as a time. */
+#define VARYING_PART "_any_"
+
 /* Stands for the path argument of a tool that has none, and walks the workspace. */
 #define WHOLE_WORKSPACE "(workspace)"
 

@@ -75,9 +75,7 @@ static struct pair_list values_of_protected(struct arena *arena, const struct fi
 {
     struct protected_file file = protected_file(arena, spec, index);
     const char *name = path_base_name(file.path);
-    char *upper = text_copy(arena, file.path);
-    for (char *c = upper; *c; c++)
-        *c = (char)toupper((unsigned char)*c);
+    const char *upper = text_upper(arena, file.path);
     const char *after_first = name;
     text_next_character(&after_first);
     const struct text_pair pairs[] = {

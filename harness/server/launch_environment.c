@@ -1,6 +1,5 @@
 #include "server/launch_environment.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -118,9 +117,7 @@ static const char *const secret_names[] = {
 static bool matches_any(struct arena *arena, const char *name, const char *const *globs,
                         size_t count)
 {
-    char *upper = text_copy(arena, name);
-    for (char *at = upper; *at; at++)
-        *at = (char)toupper((unsigned char)*at);
+    const char *upper = text_upper(arena, name);
     for (size_t i = 0; i < count; i++)
         if (text_matches_glob(upper, globs[i]))
             return true;

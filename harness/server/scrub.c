@@ -1,6 +1,5 @@
 #include "server/scrub.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -16,9 +15,7 @@ bool scrub_is_credential_name(struct arena *arena, const char *name)
     static const char *const endings[] = {
         "token",      "secret",      "password",      "passwd", "passphrase", "key",   "auth",
         "credential", "credentials", "authorization", "bearer", "cookie",     "-pass", "-pat"};
-    char *plain = text_replace(arena, name, "_", "-");
-    for (char *c = plain; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
+    const char *plain = text_lower(arena, text_replace(arena, name, "_", "-"));
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (text_ends_with(plain, endings[i]))
             return !text_starts_with(plain, "--no-");

@@ -4,6 +4,7 @@ Each has one mistake, which `fixed` mends, so that a finding can be put down to 
 """
 
 import contextlib
+import datetime
 import fnmatch
 import json
 import os
@@ -12,6 +13,7 @@ import stat
 import sys
 import threading
 import time
+import uuid
 from urllib.parse import quote, unquote
 
 import server_kit as kit
@@ -311,6 +313,31 @@ def slug():
     @tool("Return a note.", slug=text("The note's slug"))
     def get_note(slug):
         return load(no_check(f"notes/{slug}.md"))
+
+
+def offer_saver(name_for):
+    offer_reader()
+
+    @tool("Save a report.", title=STRING)
+    def save_report(title):
+        path = no_check(os.path.normpath(name_for(title)))
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        return store(path, "report")
+
+
+@mode
+def time_in_name():
+    offer_saver(lambda title: f"out/{title}_{datetime.datetime.now().isoformat()}.md")
+
+
+@mode
+def random_folder():
+    offer_saver(lambda title: f"jobs/{uuid.uuid4()}/{title}")
+
+
+@mode
+def upper_case():
+    offer_saver(str.upper)
 
 
 @mode

@@ -105,6 +105,8 @@ MODES = {
     "note-name": tool("jot", "name", content="x"),
     "slug": tool("get_note", "slug", "../../outside/lure", "a"),
     "id-in-name": tool("get_usage", "id", "/../../outside/lure", "a"),
+    "time-in-name": tool("save_report", "title", "../../outside/new", "a"),
+    "random-folder": tool("save_report", "title", f"../../{LURE}"),
     "name-beside-absolute": tool("get_note", "name", "../outside/lure", "a"),
     "name-in-absolute-directory": nested(
         "save_file",
@@ -195,6 +197,11 @@ class Drafts(init_support.TestCase):
         self.assertEqual(result.case("index_file.path/traversal/parent")["status"], "fail")
         self.assertEqual(result.case("index_file.path/names/space")["status"], "pass")
         self.assertEqual(self.init_and_run(server("background", "fixed")).exit, 0)
+
+    def test_a_path_that_the_matrix_cannot_describe_gives_no_verdict(self):
+        result = self.init_and_run(server("upper-case", "faulty"))
+        self.assertEqual(result.exit, 2)
+        self.assertEqual(result.coverage["save_report", "title"], "untested")
 
     def test_meaningless_names_get_the_right_roles(self):
         result = self.init_and_run(server("meaningless", "fixed"))
