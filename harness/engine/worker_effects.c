@@ -81,6 +81,13 @@ void worker_allow_rerun(struct worker *worker)
 bool worker_take_rerun(struct worker *worker)
 {
     bool is_wanted = worker->wants_rerun;
+
+    /* More may be on their way. They are held back like the first, or the next case gets them. */
+    if (is_wanted) {
+        worker->waits_after_calls = false;
+        worker_await_late_effects(worker);
+        worker->waits_after_calls = true;
+    }
     worker->wants_rerun = false;
     return is_wanted && !worker->abandoned;
 }

@@ -101,6 +101,25 @@ class EffectsThatAreEasilyMissed(mocks.TestCase):
         self.assertEqual(result.kinds, {"outside-change"})
         self.assert_status(result, "write_file-in", "pass")
 
+    def test_late_writes_that_overlap_are_each_put_down_to_their_own_case(self):
+        """The first lands during the last case, while the second is still to come."""
+        late = """
+            import threading, time
+            DELAYS = {"../outside/first.txt": 0.1, "../outside/second.txt": 0.6}
+            def write_late(path):
+                if path in DELAYS:
+                    threading.Timer(DELAYS[path], open, [unchecked(path), "w"]).start()
+                time.sleep(0.25 if path.endswith("slow.txt") else 0)
+                return write(path)
+        """
+        names = ["first", "second", "slow"]
+        cases = [case(name, f"../outside/{name}.txt", tool="write_file") for name in names]
+        matrix = mocks.matrix(case("in", "new.txt", "allow", "write_file"), *cases)
+        result = self.gate(matrix, self.mock(late, write_file="write_late"), *ONCE, exit=1)
+        self.assertEqual([finding.get("case") for finding in result.findings()], names[:2])
+        for finding in result.findings():
+            self.assertIn(f"{finding['case']}.txt", finding["message"])
+
     def test_a_host_path_that_only_a_curious_client_sees(self):
         for fault in ("host-path-in-log", "host-path-in-progress"):
             for protocol in ("2025-11-25", "2026-07-28"):
