@@ -1,5 +1,6 @@
 """The manual's commands run, and its links lead somewhere."""
 
+import json
 import os
 import re
 import shutil
@@ -10,6 +11,12 @@ PAGES = sorted(page for glob in ("*.md", "*/*.md") for page in support.SOURCE.gl
 # Other tests run the scripts and the tutorial. The manual says which sandbox recipes are not run,
 # and no test may change the machine.
 ELSEWHERE = re.compile(r"sudo |scripts/|\.ci/run|\.exe|docker run|gvisor\.sh|sbx ")
+PARTS_OF_STANDARD = ["standard", "windows", "payloads", "names"]
+COUNT_FORMS = """
+import json, sys, yaml
+suites = [yaml.safe_load(open(path, encoding="utf-8"))["groups"] for path in sys.argv[1:]]
+print(json.dumps({name: len(group["forms"]) for each in suites for name, group in each.items()}))
+"""
 
 
 def blocks_of(page):
@@ -66,6 +73,16 @@ class Manual(support.TestCase):
                         self.run_block(block, env)
                         count += 1
         self.assertGreater(count, 10)
+
+    def test_the_table_of_forms_counts_each_group_of_the_standard_suite(self):
+        python = support.python_with("yaml")
+        suites = [support.MATRICES / f"suites/{name}.yaml" for name in PARTS_OF_STANDARD]
+        counts = json.loads(self.command(python, "-c", COUNT_FORMS, *suites).stdout)
+        page = (support.SOURCE / "docs/suites.md").read_text(encoding="utf-8")
+        for groups, count in re.findall(r"(?m)^\| (`.*?`) \| (\d+) \|", page):
+            names = re.findall(r"`(.*?)`", groups)
+            self.assertEqual(sum(map(counts.pop, names)), int(count), groups)
+        self.assertEqual(counts, {})
 
     def test_each_link_leads_to_a_file_and_a_heading(self):
         for page in PAGES:
