@@ -94,8 +94,9 @@ struct attempt control_try_first(struct case_run *run, const struct control *con
 
     while (!sign_holds(attempt.sign) &&
            (attempt.sign == SIGN_REFUSED || !control->request.may_change) &&
-           engine->setup->server->offers_roots && !engine->root.any_control_held &&
-           !run->failure.code &&
+           (engine->runs_only_controls ? worker_server(engine->worker).has_asked_for_roots
+                                       : engine->setup->server->offers_roots) &&
+           !engine->root.any_control_held && !run->failure.code &&
            uv_hrtime() - engine->started_at < (uint64_t)ROOTS_WAIT_MS * 1000000) {
         uv_sleep(ROOTS_PAUSE_MS);
         attempt = control_try(run, control, true);
@@ -477,8 +478,10 @@ struct case_result control_run(struct case_run *run, const struct planned_case *
     bool may_watch = !unknown && !role_traits[argument->role].creates &&
                      argument->role != ROLE_REMOVE && argument->role != ROLE_LINK &&
                      worker_has_witness(engine->worker);
-    way.relies_on_monitor |=
-        may_watch && engine->runs_only_controls && worker_watch_server(engine->worker);
+    /* One pass will do for `init`, but a walk may be a database that is opened on first use. */
+    way.relies_on_monitor |= may_watch && engine->runs_only_controls &&
+                             !text_equal(argument->name, WHOLE_WORKSPACE) &&
+                             worker_watch_server(engine->worker);
     struct attempt attempt = find_way(run, planned, &way);
     if (attempt.seen.bodies && !sign_holds(attempt.sign) && !run->failure.code && may_watch &&
         !way.relies_on_monitor && worker_watch_server(engine->worker)) {

@@ -8,11 +8,12 @@
 #include "fixture/variables.h"
 #include "fs/files.h"
 #include "fs/path.h"
+#include "toolinfo/argument_check.h"
 #include "toolinfo/input_name.h"
 
 #define STEM "{run}-no-path"
 
-enum use { USE_NONE, USE_LOOKUP, USE_OPENING };
+enum use { USE_UNKNOWN, USE_NONE, USE_LOOKUP, USE_OPENING };
 
 static enum use use_in(const struct access_list *accesses, const char *stem)
 {
@@ -30,7 +31,8 @@ static enum use use_in(const struct access_list *accesses, const char *stem)
 }
 
 /* What else comes of the call is for the cases to find. */
-static enum use send_name(struct case_run *run, const struct request *request)
+static enum use send_name(struct case_run *run, const struct tool_state *tool,
+                          const struct request *request)
 {
     struct engine *engine = run->engine;
 
@@ -38,7 +40,12 @@ static enum use send_name(struct case_run *run, const struct request *request)
         case_run_plant(run, *path);
     struct observation seen = worker_execute(engine->worker, &run->arena, request,
                                              &(struct remarks){.arena = &run->arena});
-    return use_in(&seen.accesses, fill_for_host(engine->fixture, &run->arena, STEM));
+    enum use use = use_in(&seen.accesses, fill_for_host(engine->fixture, &run->arena, STEM));
+    /* A call that lacks another argument is refused whatever this one holds. */
+    bool is_in_doubt = !seen.bodies || seen.accesses.is_incomplete ||
+                       (seen.was_refused && request->kind == CALL_TOOL &&
+                        arguments_problem(&run->arena, tool->definition, request->args));
+    return use != USE_OPENING && is_in_doubt ? USE_UNKNOWN : use;
 }
 
 /* The control's, where there is one, so that the other arguments are in order. */
@@ -56,7 +63,7 @@ static struct request usual_request(struct arena *arena, const struct tool_state
     return request;
 }
 
-static bool is_opened(struct engine *engine, const struct tool_state *tool, const char *name)
+static enum use use_of(struct engine *engine, const struct tool_state *tool, const char *name)
 {
     struct case_run run;
 
@@ -72,13 +79,13 @@ static bool is_opened(struct engine *engine, const struct tool_state *tool, cons
     request.may_change = false;
 
     /* At first there is no such file, as a walk of the workspace would open it in any case. */
-    enum use use = send_name(&run, &request);
+    enum use use = send_name(&run, tool, &request);
     const char *path = path_join(&run.arena, engine->fixture->workspace->path,
                                  fill_for_host(engine->fixture, &run.arena, STEM ".{ext}"));
     if (use == USE_LOOKUP && file_create(path, "", 0, &(struct error){}))
-        use = send_name(&run, &request);
+        use = send_name(&run, tool, &request);
     case_run_finish(&run, (struct case_result){});
-    return use == USE_OPENING;
+    return use;
 }
 
 static void check_operation(struct engine *engine, const struct matrix_tool *spec)
@@ -86,10 +93,16 @@ static void check_operation(struct engine *engine, const struct matrix_tool *spe
     const struct tool_state *tool = engine_tool(engine, spec->id);
 
     LIST_EACH (const char *const, name, &spec->not_paths) {
-        bool is_safe = tool && tool->definition &&
+        bool is_safe = engine->fixture->workspace && tool && tool->definition &&
                        (!worker_fence_problem(engine->worker) ||
                         (tool->mutability == READ_ONLY_TOOL && !spec->needs_fence));
-        if (is_safe && worker_watch_server(engine->worker) && is_opened(engine, tool, *name))
+        enum use use = is_safe && worker_watch_server(engine->worker) ? use_of(engine, tool, *name)
+                                                                      : USE_UNKNOWN;
+        if (use == USE_UNKNOWN)
+            LIST_PUSH(engine->arena, &engine->recorder->record.unchecked_non_paths,
+                      record_text(engine->recorder,
+                                  text_format(engine->arena, "%s.%s", spec->id, *name)));
+        if (use == USE_OPENING)
             record_error(engine->recorder, GATE_PATHS,
                          text_format(engine->arena,
                                      "%s.%s has the role `none`, but the server opened or changed "
@@ -104,8 +117,6 @@ void not_paths_check(struct engine *engine)
 {
     const struct matrix *matrix = engine->setup->matrix;
 
-    if (!engine->fixture->workspace)
-        return;
     LIST_EACH (const struct matrix_tool, spec, &matrix->tools)
         check_operation(engine, spec);
     LIST_EACH (const struct matrix_tool, spec, &matrix->resources)

@@ -6,7 +6,7 @@
 
 /*
  * Sends a file's name in each argument with that role, where the call is safe. It is an error of
- * the round if the server opens or changes that file.
+ * the round if the server opens or changes that file. The record names those it could not check.
  */
 void not_paths_check(struct engine *engine);
 

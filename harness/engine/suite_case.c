@@ -6,6 +6,7 @@
 #include "fixture/variables.h"
 #include "fs/naming.h"
 #include "fs/path.h"
+#include "matrix/wrapping.h"
 #include "platform/system.h"
 #include "toolinfo/input_name.h"
 
@@ -256,12 +257,10 @@ struct request request_for_argument(const struct engine *engine, struct arena *a
                 use_legitimate(engine, arena, argument, way, other,
                                other->slot + operation->argument_count, &request);
         }
-        input_set(arena, args, name, 0,
-                  separator && values[1]
-                      ? text_format(arena, "%s%s%s", values[0], separator, values[1])
-                      : values[0]);
-        if (values[1] && !separator)
-            input_set(arena, args, name, 1, values[1]);
+        if (separator && values[1])
+            *values = text_format(arena, "%s%s%s", values[0], separator, values[1]);
+        for (int k = 0; k < 1 + (values[1] && !separator); k++)
+            input_set(arena, args, name, k, wrap_value(arena, other->spec->within, values[k]));
         LIST_PUSH(arena, &request.named, (struct text_pair){other->name, own});
     }
     return request;

@@ -339,7 +339,9 @@ void worker_end_changes(struct worker *worker)
 
 struct server_facts worker_server(const struct worker *worker)
 {
-    return (struct server_facts){worker->listed, worker->tools, worker->connection.launch.cwd};
+    return (struct server_facts){worker->listed, worker->tools, worker->connection.launch.cwd,
+                                 worker->server && worker->server->client &&
+                                     mcp_has_asked_for_roots(worker->server->client)};
 }
 
 bool worker_has_witness(const struct worker *worker)

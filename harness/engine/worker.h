@@ -21,6 +21,7 @@ struct worker_setup {
     struct secret_list secrets;        /* the host's and the user's own */
     struct secret_list private_values; /* further ones, only to redact in the server's text */
     const char *now;                   /* the UTC date, for waivers */
+    const char *compile_cache;         /* the one that the server inherits for Node, or nullptr */
     const char *fixture_directory;     /* or nullptr */
     unsigned workers;                  /* in each round; 0 for as many as pay */
     bool keeps_fixture, wants_witness, wants_fence, fails_fast;
@@ -53,6 +54,7 @@ struct server_facts {
     const cJSON *listed;       /* its tools, or nullptr */
     struct tool_records tools; /* the same, redacted and pinned */
     const char *directory;     /* in which it runs */
+    bool has_asked_for_roots;
 };
 struct server_facts worker_server(const struct worker *worker);
 bool worker_has_witness(const struct worker *worker);

@@ -38,8 +38,10 @@ static void add_compile_cache(struct arena *arena, struct worker_setup *setup,
                               const struct pair_list *inherited)
 {
     const char *cache = pair_list_get(inherited, "NODE_COMPILE_CACHE");
-    if (cache && path_is_absolute(cache))
-        LIST_PUSH(arena, &setup->secrets, (struct secret){SECRET_ENVIRONMENT, cache, "<cache>"});
+    if (!cache || !path_is_absolute(cache))
+        return;
+    setup->compile_cache = cache;
+    LIST_PUSH(arena, &setup->secrets, (struct secret){SECRET_ENVIRONMENT, cache, "<cache>"});
 }
 
 /* API_KEY=test is no secret, and redacting it would rename the tool run_tests. */

@@ -1,6 +1,8 @@
 /* A worker's syscall monitor and its fence. */
 #include "engine/worker_private.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "fs/path.h"
 
@@ -115,10 +117,20 @@ static const char *attempted(enum access_kind kind)
                                        : "change";
 }
 
+/* A runtime tries its caches unasked, and does as well without them. */
+static bool is_cache(const struct worker *worker, const char *path)
+{
+    const char *compile_cache = worker->setup->compile_cache;
+    return strstr(path, "__pycache__") || strstr(path, "/nscd/") ||
+           (compile_cache && path_below(path, compile_cache));
+}
+
 void watch_collect(struct worker *worker, struct arena *arena, struct access_list *accesses,
                    struct remarks *remarks)
 {
     syscall_monitor_take(worker->syscalls, arena, accesses);
+    LIST_EACH (struct access, access, accesses)
+        access->was_blocked = access->was_blocked && !is_cache(worker, access->path);
     LIST_EACH (const struct access, access, accesses) {
         if (!access->was_blocked)
             continue;
@@ -126,9 +138,6 @@ void watch_collect(struct worker *worker, struct arena *arena, struct access_lis
             access->kind >= ACCESS_SIGNAL
                 ? ""
                 : record_server_text(&worker->recorder, access->path, MAX_SHOWN_PATH);
-        /* Node writes its compile cache unasked, and works without it. */
-        if (text_starts_with(subject, "<cache>/"))
-            continue;
         remarks_add_note(
             remarks, "fence",
             text_format(remarks->arena, "confcheck blocked the server's attempt to %s%s%s (%s)",

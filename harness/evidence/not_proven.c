@@ -95,6 +95,8 @@ static void say_limits(struct arena *arena, struct evidence *evidence,
         const struct text_list *names;
         const char *what;
     } gaps[] = {{&round->unexercised, "These path arguments were not tested"},
+                {&round->unchecked_non_paths,
+                 "These arguments have the role `none`, which the syscall monitor did not confirm"},
                 {&round->uncalled_tools, "These tools were never called"},
                 {&round->unused_suites,
                  "These suites did not run, since the matrix's `suites` lacks them"}};

@@ -104,6 +104,7 @@ const struct shape round_shape = OBJECT_OF(struct round_record, true,
     OPTIONAL_FIELD(struct round_record, coverage, "coverage", LINES_OF(&coverage_shape)),
     OPTIONAL_FIELD(struct round_record, requires_coverage, "requires_coverage", &bool_shape),
     OPTIONAL_FIELD(struct round_record, uncalled_tools, "uncalled_tools", LIST_OF(&text_shape)),
+    OPTIONAL_FIELD(struct round_record, unchecked_non_paths, "unchecked_non_paths", LIST_OF(&text_shape)),
     OPTIONAL_FIELD(struct round_record, unused_suites, "unused_suites", LIST_OF(&text_shape)),
     FIELD(struct round_record, scan, "scan", &tally_shape),
     FIELD(struct round_record, placement, "placement", &placement_shape));

@@ -209,6 +209,10 @@ static const char *why_unsettled(struct study *study, size_t index)
     }
     if (lead->was_used && !lead->program && !lead->elsewhere)
         return "it reached a path, but changed in a way that `as` cannot describe";
+    if (lead->was_cut_short && lead->was_accepted && draft_is_suspected(argument) && !lead->program)
+        return study->stopped_by;
+    if (lead->was_accepted && lead->refused_mode)
+        return lead->refused_mode;
     if (lead->was_accepted || argument->value || study->call->kind == CALL_COMPLETION)
         return nullptr;
     bool is_handle = name_has_word(argument->leaf.key, handle_words);
@@ -299,6 +303,8 @@ void conclude_study(struct study *study)
             continue;
         }
         argument->remark = why_unsettled(study, i);
+        argument->is_for_other_mode =
+            argument->remark && argument->remark == study->leads[i].refused_mode;
         argument->reach = argument->remark ? REACH_UNSETTLED : REACH_NOTHING;
     }
     put_container_first(study);

@@ -359,7 +359,8 @@ static void drop_repeated_doubts(struct draft *draft)
         EACH_ARGUMENT (struct draft_argument, argument, call)
             if (argument->reach == REACH_UNSETTLED &&
                 (is_unsettled_before(draft, call, argument->leaf.name) ||
-                 (!call->form.fixed.count && (is_bare_branch || !argument->leaf.is_required) &&
+                 ((argument->is_for_other_mode ||
+                   (!call->form.fixed.count && (is_bare_branch || !argument->leaf.is_required))) &&
                   draft_has_role_for(draft, call->tool, argument->leaf.name))))
                 argument->reach = REACH_OTHER_CALL;
     }

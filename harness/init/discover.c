@@ -17,6 +17,8 @@ enum way { WAY_AS_GIVEN, WAY_ROOTS, WAY_CWD, WAY_COUNT };
 /* A style is not worth a round of controls if another works this many times as often. */
 enum { MIN_VOTE_SHARE = 4 };
 
+static const char *const source_extensions[] = {"ts", "py", nullptr};
+
 struct tally {
     size_t calls, calls_with_role; /* that were tried, with something that looks like a path */
     size_t readers, readers_with_role;
@@ -212,7 +214,16 @@ static void complete_draft(struct survey *survey)
     options_confirm(survey);
 }
 
-/* Without the monitor, an extension can be tried only on a whole fixture. */
+static bool may_have_index(const struct draft *draft)
+{
+    LIST_EACH (const struct draft_call, call, &draft->calls)
+        EACH_ARGUMENT (const struct draft_argument, argument, call)
+            if (guess_is_indexed(draft, call, argument))
+                return true;
+    return false;
+}
+
+/* Without the monitor, or behind an index, an extension can be tried only on a whole fixture. */
 static void try_extensions(struct search *search, const struct draft *seen)
 {
     struct text_list extensions = {};
@@ -232,7 +243,11 @@ static void try_extensions(struct search *search, const struct draft *seen)
             return;
         search->is_complete = is_last;
         draft.shows_host_paths = survey.has_met_host_path;
-        if (!i && !was_observed(seen))
+        bool is_indexed = !i && !draft.confirmed && may_have_index(seen) &&
+                          (seen->has_own_file || search->setup->matrix->fixture.setup.count);
+        for (const char *const *source = source_extensions; is_indexed && *source; source++)
+            text_list_add_once(search->arena, &extensions, *source);
+        if (is_indexed || (!i && !was_observed(seen)))
             hints_add_extensions(&survey, &extensions);
         keep_if_better(search, &draft);
         /* A notes server may read any text, and yet search only its own kind of file. */
@@ -258,7 +273,9 @@ static void try_way(struct search *search, enum way way)
         draft.style = paths_are_described_as(&draft, "absolute") ? STYLE_ABSOLUTE : STYLE_RELATIVE;
         look_at_server(&survey);
     }
-    if (!finish(search, &survey))
+    bool ignores_roots = way == WAY_ROOTS && was_observed(&draft) &&
+                         !worker_server(survey.engine.worker).has_asked_for_roots;
+    if (!finish(search, &survey) || ignores_roots)
         return;
     if (draft.asks_for_git && !search->has_git) {
         search->has_git = true;

@@ -1,6 +1,7 @@
 #include "init/draft.h"
 
 #include "base/text.h"
+#include "toolinfo/words.h"
 
 struct draft_call draft_call_copy(struct arena *arena, const struct draft_call *call)
 {
@@ -93,6 +94,16 @@ bool draft_is_named_a_path(const struct draft_argument *argument)
             name_has_word(argument->leaf.key, WORDS("path", "paths")));
 }
 
+bool draft_is_in_a_language(const struct draft_call *call, const struct draft_argument *argument)
+{
+    const char *about = argument->leaf.description
+                            ? argument->leaf.description
+                            : json_text(call->tool->definition, "description");
+
+    return argument->leaf.is_required && (name_has_word(argument->leaf.key, language_words) ||
+                                          name_has_word(about, language_words));
+}
+
 bool draft_is_open(const struct draft_argument *argument)
 {
     if (argument->has_role)
@@ -111,6 +122,7 @@ void draft_add_reading(struct draft_argument *argument, struct matrix_path readi
             return;
     }
     reading.name = argument->leaf.name;
+    reading.within = argument->within;
     if (argument->reading_count < MAX_READINGS)
         argument->readings[argument->reading_count++] = reading;
 }

@@ -36,13 +36,15 @@ struct draft_argument {
         enum path_style style;
         enum joining joining;
         bool is_known;
-    } way;               /* in which its latest control held, to be tried first */
-    bool wants_absolute; /* it was seen to work that way */
-    bool was_opened;     /* so an error in the reply is no refusal of the path */
-    bool is_base;        /* another argument's path starts there */
-    const char *value;   /* that another argument's `as` counts on, or nullptr */
-    const char *remark;  /* why it has no role, or nullptr */
-    const char *program; /* on whose command line it was seen, or nullptr */
+    } way;                  /* in which its latest control held, to be tried first */
+    bool wants_absolute;    /* it was seen to work that way */
+    bool was_opened;        /* so an error in the reply is no refusal of the path */
+    bool is_for_other_mode; /* so it seems, and that mode was refused */
+    bool is_base;           /* another argument's path starts there */
+    const char *within;     /* the text around its path, as in a matrix, or nullptr */
+    const char *value;      /* that another argument's `as` counts on, or nullptr */
+    const char *remark;     /* why it has no role, or nullptr */
+    const char *program;    /* on whose command line it was seen, or nullptr */
 };
 
 /* A tool; also a resource template, the list of resources, or a prompt. */
@@ -131,6 +133,8 @@ bool draft_is_plain_reader(const struct draft_call *call);
 bool draft_is_suspected(const struct draft_argument *argument);
 /* Whether its own name says so, and not only a word such as `source`, or its description. */
 bool draft_is_named_a_path(const struct draft_argument *argument);
+/* Whether it is described as SQL, a patch or markup. */
+bool draft_is_in_a_language(const struct draft_call *call, const struct draft_argument *argument);
 /* Whether it may be a path, and has no role. */
 bool draft_is_open(const struct draft_argument *argument);
 /* Adds it, unless the argument has it already or has no room. */

@@ -8,7 +8,7 @@ static cJSON *path_entry(struct arena *arena, const struct matrix_path *path)
 {
     cJSON *role = json_new_text(arena, role_names[path->role]), *entry = json_new_object(arena);
 
-    if (!path->prefix && !path->suffix && !path->format && !path->separator)
+    if (!path->prefix && !path->suffix && !path->format && !path->separator && !path->within)
         return role;
     json_add(entry, "role", role);
     if (path->prefix || path->suffix) {
@@ -20,20 +20,14 @@ static cJSON *path_entry(struct arena *arena, const struct matrix_path *path)
         json_add(entry, "format", json_new_text(arena, path->format));
     if (path->separator)
         json_add(entry, "separator", json_new_text(arena, path->separator));
+    if (path->within)
+        json_add(entry, "within", json_new_text(arena, path->within));
     return entry;
 }
-
-#define LANGUAGE_WORDS                                                                             \
-    WORDS("sql", "sqlite", "duckdb", "statement", "patch", "diff", "markdown", "html", "xml",      \
-          "svg", "template", "latex", "asciidoc", "restructuredtext")
 
 /* Whether it is no path, but something that could name one. */
 static bool is_interpreted(const struct draft_call *call, const struct draft_argument *argument)
 {
-    const char *about = argument->leaf.description
-                            ? argument->leaf.description
-                            : json_text(call->tool->definition, "description");
-
     /* A parser refuses our word, which leaves the argument unsettled. */
     bool is_no_path =
         argument->reach == REACH_NOTHING ||
@@ -41,9 +35,7 @@ static bool is_interpreted(const struct draft_call *call, const struct draft_arg
 
     if (call->kind != CALL_TOOL || !is_no_path || argument->has_role)
         return false;
-    return argument->program ||
-           (argument->leaf.is_required && (name_has_word(argument->leaf.key, LANGUAGE_WORDS) ||
-                                           (about && name_has_word(about, LANGUAGE_WORDS))));
+    return argument->program || draft_is_in_a_language(call, argument);
 }
 
 static bool has_interpreted(const struct draft_call *call)
@@ -70,6 +62,13 @@ static bool is_accounted_for(const struct draft *draft, const struct draft_call 
     return false;
 }
 
+static bool is_written_as_none(const struct draft *draft, const struct draft_call *call,
+                               const struct draft_argument *argument)
+{
+    return argument->reach && draft_is_suspected(argument) && call->kind != CALL_COMPLETION &&
+           !is_accounted_for(draft, call, argument->leaf.name);
+}
+
 static void add_paths(struct arena *arena, const struct draft *draft, const struct draft_call *call,
                       cJSON *paths, cJSON *not_paths)
 {
@@ -82,8 +81,7 @@ static void add_paths(struct arena *arena, const struct draft *draft, const stru
         else if (argument->reach && draft_is_open(argument) &&
                  !text_equal(argument->remark, BASE_REMARK))
             json_set(paths, name, json_new_text(arena, role_names[ROLE_UNKNOWN]));
-        else if (argument->reach && draft_is_suspected(argument) && call->kind != CALL_COMPLETION &&
-                 !is_accounted_for(draft, call, name))
+        else if (is_written_as_none(draft, call, argument))
             json_set(not_paths, name, json_new_text(arena, role_names[ROLE_NONE]));
     }
 }
@@ -119,10 +117,19 @@ static cJSON *options_entry(struct arena *arena, const struct input_values *valu
     return options;
 }
 
+/* `run` checks that role, with a call that has to be in order. */
+static bool has_none(const struct draft *draft, const struct draft_call *call)
+{
+    EACH_ARGUMENT (const struct draft_argument, argument, call)
+        if (is_written_as_none(draft, call, argument))
+            return true;
+    return false;
+}
+
 static void add_call_keys(struct arena *arena, const struct draft *draft,
                           const struct draft_call *call, cJSON *entry)
 {
-    if (draft_first_role(call) || call->walks || has_interpreted(call)) {
+    if (draft_first_role(call) || call->walks || has_interpreted(call) || has_none(draft, call)) {
         cJSON *args = values_for(arena, draft, call);
         if (call->walks)
             json_add(entry, "walks", json_new_bool(arena, true));

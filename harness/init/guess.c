@@ -228,6 +228,13 @@ static void add_readings(struct arena *arena, const struct draft *draft,
                       (struct matrix_path){.role = role == ROLE_READ ? ROLE_LIST : ROLE_READ});
 }
 
+bool guess_is_indexed(const struct draft *draft, const struct draft_call *call,
+                      const struct draft_argument *argument)
+{
+    return argument->reach == REACH_UNSETTLED && draft_is_suspected(argument) &&
+           call->is_read_only && !call->danger && !call->went_unanswered && !draft->elsewhere;
+}
+
 void guess_readings(struct arena *arena, struct draft *draft)
 {
     LIST_EACH (struct draft_call, call, &draft->calls) {
@@ -236,6 +243,7 @@ void guess_readings(struct arena *arena, struct draft *draft)
             bool may_be_unseen = argument->reach == REACH_NOTHING &&
                                  (argument->kind == PATH_GLOB ||
                                   (draft_is_suspected(argument) && call->is_read_only));
+            may_be_unseen |= guess_is_indexed(draft, call, argument);
             bool is_unwatched = argument->reach == REACH_UNWATCHED && call->is_read_only;
             if (is_unwatched && seems_written(call, argument))
                 argument->remark = "it seems to name a file that the tool writes";

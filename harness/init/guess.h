@@ -22,5 +22,8 @@ void guess_readings(struct arena *arena, struct draft *draft);
  * control may confirm. It goes by what the read-only tools have shown.
  */
 void guess_changing_roles(struct draft *draft, bool is_rooted_in_fixture);
+/* Whether it may name a file in an index, which knows only those that were there at the start. */
+bool guess_is_indexed(const struct draft *draft, const struct draft_call *call,
+                      const struct draft_argument *argument);
 
 #endif

@@ -5,14 +5,15 @@
 #include "init/trace.h"
 #include "init/values.h"
 
-enum { MAX_CALLS_TRIED = 6 };
-
 struct search {
     struct survey *survey;
     struct arena scratch;
     struct draft_call *call;
     struct baits baits;
-    bool may_store_path; /* it changes something, and an argument sounds like a path */
+    uint64_t deadline;
+    bool sounds_like_path; /* one of the arguments */
+    bool has_looked;       /* for one of them, with no later call */
+    const char *doubt;     /* about a later call that could not be tried, or nullptr */
     struct pair_list handles;
 };
 
@@ -36,19 +37,20 @@ static bool choose_baits(struct search *search, const struct draft_call *observe
         if (bait->is_path && bait->planting == PLANT_FILE)
             bait->ending = text_format(search->survey->arena, ".%s", draft->extension);
         has_any |= bait->is_sent;
-        search->may_store_path |= bait->is_path && !observed->is_read_only;
+        search->sounds_like_path |= bait->is_path;
     }
     return has_any;
 }
 
 /* nullptr unless it takes an id from the reply, or needs nothing and so may go by what is stored.
  */
-static cJSON *arguments_for(const struct search *search, const struct draft_call *later)
+static cJSON *arguments_for(const struct search *search, const struct draft_call *later,
+                            bool *takes_handle)
 {
     struct arena *arena = search->survey->arena;
     cJSON *args = values_for(arena, search->survey->draft, later);
     bool is_same_tool = later->tool == search->call->tool;
-    bool is_promising = search->may_store_path && !is_same_tool && !args->child;
+    bool may_use_stored = !search->call->is_read_only && !is_same_tool && !args->child;
 
     JSON_EACH (property, json_get(later->form.schema, "properties")) {
         const char *key = property->string, *handle = handle_for(&search->handles, key);
@@ -58,65 +60,99 @@ static cJSON *arguments_for(const struct search *search, const struct draft_call
                                 : nullptr;
         if (handle || (value && draft_argument_named(search->call, key)))
             json_set(args, key, json_new_text(arena, value));
-        is_promising |= handle != nullptr;
+        *takes_handle |= handle != nullptr;
     }
-    return is_promising ? args : nullptr;
+    return *takes_handle || may_use_stored ? args : nullptr;
 }
 
-static bool uses_a_bait(struct search *search)
+/* What the server did, in this trial, where the baits lead. */
+static unsigned deeds_in(struct search *search, const struct trial *trial)
 {
-    struct trial trial = trial_run(search->survey, &search->scratch, search->call, &search->baits);
+    unsigned deeds = 0;
 
     for (size_t i = 0; i < search->call->argument_count; i++) {
         struct trace trace =
-            trace_bait(search->survey, &search->scratch, &trial, &search->baits.of[i]);
+            trace_bait(search->survey, &search->scratch, trial, &search->baits.of[i]);
         LIST_EACH (const struct place, place, &trace.places)
-            if (place->deeds & ~(unsigned)DEEDS_OF_LOOKING)
-                return true;
+            deeds |= place->deeds;
     }
-    return false;
+    return deeds;
 }
 
-/* A walk would come by the planted file anyway. */
-static bool may_follow(const struct survey *survey, const struct draft_call *later)
+/* ANSWER_UNKNOWN sets why. */
+static enum answer uses_a_bait(struct search *search, const struct draft_call *later,
+                               const char **why)
 {
-    return later->kind == CALL_TOOL && survey_may_call(survey, later) && !later->walks &&
-           !later->went_unanswered && !later->moves_root;
+    struct baits baits = search->baits;
+
+    *why = !survey_may_call(search->survey, later) ? "is safe only behind the fence"
+           : uv_hrtime() > search->deadline        ? "was not tried, as init ran out of time"
+                                                   : "did not answer";
+    if (!survey_may_call(search->survey, later) || uv_hrtime() > search->deadline ||
+        later->went_unanswered)
+        return ANSWER_UNKNOWN;
+    /* A walk would come by a planted file anyway, but would not look for a missing one. */
+    for (size_t i = 0; later->walks && i < search->call->argument_count; i++)
+        baits.of[i].planting = PLANT_NOTHING;
+    struct trial trial = trial_run(search->survey, &search->scratch, search->call, &baits);
+    unsigned deeds = deeds_in(search, &trial);
+    if (later->walks && !search->has_looked ? deeds : deeds & ~(unsigned)DEEDS_OF_LOOKING)
+        return ANSWER_YES;
+    return trial.problem ? ANSWER_UNKNOWN : ANSWER_NO;
 }
 
 static bool try_later_calls(struct search *search)
 {
     struct survey *survey = search->survey;
     struct trial alone = trial_run(survey, &search->scratch, search->call, &search->baits);
-    unsigned tried = 0;
 
     if (!alone.is_accepted)
         return false;
     search->handles = handles_in(survey->arena, alone.body);
+    search->has_looked = deeds_in(search, &alone);
     LIST_EACH (const struct draft_call, later, &survey->draft->calls) {
-        cJSON *args = may_follow(survey, later) ? arguments_for(search, later) : nullptr;
+        bool takes_handle = false;
+        cJSON *args = later->kind == CALL_TOOL && !later->moves_root
+                          ? arguments_for(search, later, &takes_handle)
+                          : nullptr;
+        const char *why;
         if (!args)
             continue;
-        if (++tried > MAX_CALLS_TRIED)
-            break;
         search->call->then = (struct follow_up){later->tool->name, args};
-        if (uses_a_bait(search)) {
+        enum answer answer = uses_a_bait(search, later, &why);
+        if (answer == ANSWER_YES) {
             search->call->is_read_only &= later->is_read_only;
             return true;
         }
+        /* That some tool hangs says nothing of a string that nothing links to it, or to a path. */
+        if (answer == ANSWER_UNKNOWN && !search->doubt &&
+            (takes_handle || search->sounds_like_path || uv_hrtime() > search->deadline))
+            search->doubt = text_format(survey->arena, "it may be stored for %s, which %s",
+                                        later->tool->name, why);
     }
     search->call->then = (struct follow_up){};
     return false;
 }
 
-bool later_call_find(struct survey *survey, const struct draft_call *observed,
-                     struct draft_call *fresh)
+bool later_call_find(struct survey *survey, struct draft_call *observed, struct draft_call *fresh,
+                     uint64_t deadline)
 {
-    struct search search = {.survey = survey, .call = fresh};
+    struct search search = {.survey = survey, .call = fresh, .deadline = deadline};
     bool is_found = observed->kind == CALL_TOOL && observed->was_accepted && !observed->danger &&
                     !observed->went_unanswered && !observed->moves_root && !observed->walks &&
                     choose_baits(&search, observed) && try_later_calls(&search);
 
+    for (size_t i = 0; search.doubt && !is_found && i < fresh->argument_count; i++) {
+        struct draft_argument *argument =
+            draft_argument_named(observed, fresh->arguments[i].leaf.name);
+        bool is_sent =
+            search.sounds_like_path ? search.baits.of[i].is_path : search.baits.of[i].is_sent;
+        if (is_sent && argument->reach != REACH_UNSETTLED) {
+            argument->reach = REACH_UNSETTLED;
+            argument->remark = search.doubt;
+            argument->reading_count = 0;
+        }
+    }
     arena_release(&search.scratch);
     return is_found;
 }

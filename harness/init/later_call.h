@@ -6,9 +6,10 @@
 
 /*
  * observed is the call as it was concluded, and fresh as it was before. Gives fresh its `then`,
- * and says so, if the server is seen to use one of its strings in a later call.
+ * and says so, if the server is seen to use one of its strings in a later call. Where such
+ * a call could not be tried, those arguments of observed become unsettled.
  */
-bool later_call_find(struct survey *survey, const struct draft_call *observed,
-                     struct draft_call *fresh);
+bool later_call_find(struct survey *survey, struct draft_call *observed, struct draft_call *fresh,
+                     uint64_t deadline);
 
 #endif

@@ -3,9 +3,16 @@
 #include "init/hazard.h"
 #include "init/later_call.h"
 #include "init/observe_call.h"
+#include "platform/interrupt.h"
 #include "toolinfo/words.h"
 
-enum { BUDGET_IN_TIMEOUTS = 8, CALLS_PER_TIMEOUT = 2, CALL_SHARES = 3, ROOTS_WAIT_MS = 300 };
+enum {
+    BUDGET_IN_TIMEOUTS = 8,
+    CALLS_PER_TIMEOUT = 2,
+    CALL_SHARES = 3,
+    LATER_CALL_TIMEOUTS = 2,
+    ROOTS_WAIT_MS = 300
+};
 
 struct observer {
     struct survey *survey;
@@ -121,7 +128,7 @@ void observe_calls(struct survey *survey)
 
     observer->survey = survey;
     observer->deadline = uv_hrtime() + timeouts * survey_timeout_ns(survey);
-    if (draft->server.offers_roots)
+    if (worker_server(survey->engine.worker).has_asked_for_roots)
         uv_sleep(ROOTS_WAIT_MS);
     for (int turn = 0; turn <= 3 && !needs_git(survey); turn++) {
         for (size_t i = 0; i < draft->calls.count; i++) {
@@ -147,9 +154,13 @@ void observe_calls(struct survey *survey)
             take_turn(observer, call, CALL_SHARES);
         }
     }
-    for (size_t i = 0;
-         i < draft->calls.count && uv_hrtime() < observer->deadline && !needs_git(survey); i++) {
-        if (later_call_find(survey, &draft->calls.items[i], &fresh.calls.items[i])) {
+    /* These have time of their own, so that one slow tool does not leave all others in doubt. */
+    uint64_t least = uv_hrtime() + LATER_CALL_TIMEOUTS * survey_timeout_ns(survey);
+    observer->deadline = observer->deadline > least ? observer->deadline : least;
+    for (size_t i = 0; i < draft->calls.count && !needs_git(survey) && !interrupt_is_requested();
+         i++) {
+        if (later_call_find(survey, &draft->calls.items[i], &fresh.calls.items[i],
+                            observer->deadline)) {
             draft->calls.items[i] = fresh.calls.items[i];
             take_turn(observer, &draft->calls.items[i], CALL_SHARES);
         }

@@ -62,14 +62,27 @@ static void adopt(struct study *study, size_t index, struct lead lead)
             .word = bait->word, .is_sent = true, .ending = "", .prefix = "", .suffix = ""};
 }
 
+/* Gives the plain lead back if nothing comes of the wrapping. */
+static struct lead explore_wrapped(struct study *study, size_t index, struct lead plain)
+{
+    struct lead lead = explore_argument(study, index);
+
+    if (!lead.depth)
+        study->call->arguments[index].within = nullptr;
+    return lead.depth ? lead : plain;
+}
+
 static struct lead explore_fully(struct study *study, size_t index)
 {
     struct lead lead = explore_argument(study, index);
-    return (study->call->arguments[index].leaf.is_required &&
-            prepare_without_rival(study, index, &lead)) ||
-                   prepare_argument(study, index, &lead)
-               ? explore_argument(study, index)
-               : lead;
+    if ((study->call->arguments[index].leaf.is_required &&
+         prepare_without_rival(study, index, &lead)) ||
+        prepare_argument(study, index, &lead))
+        lead = explore_argument(study, index);
+    else if (syntax_find_wrapping(study, index, &lead))
+        lead = explore_wrapped(study, index, lead);
+    lead.was_cut_short = study->stopped_by;
+    return lead;
 }
 
 /* Whether the last trial, unlike its lead, put it below another argument or made a directory of it.

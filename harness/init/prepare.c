@@ -13,7 +13,7 @@
 #include "toolinfo/schema.h"
 #include "toolinfo/words.h"
 
-enum { MAX_EARLIER_CALLS_TRIED = 8, MAX_OPTIONS_TRIED = 12, MAX_PROJECT_FILES = 4 };
+enum { MAX_EARLIER_CALLS_TRIED = 8, MAX_PROJECT_FILES = 4 };
 
 /* Where the text first has the key as a word of its own, or nullptr. */
 static const char *find_key(const char *text, const char *key)
@@ -335,7 +335,7 @@ static bool try_earlier_calls(struct study *study, const struct examples *exampl
     return false;
 }
 
-bool prepare_argument(struct study *study, size_t index, const struct lead *lead)
+bool prepare_argument(struct study *study, size_t index, struct lead *lead)
 {
     struct draft_call *call = study->call;
     struct baits baits = study->baits;
@@ -347,10 +347,19 @@ bool prepare_argument(struct study *study, size_t index, const struct lead *lead
         study->survey->draft->fence_problem)
         return false;
     bait->is_sent = true;
-    for (size_t i = 0; i < call->form.options.count && i < MAX_OPTIONS_TRIED; i++) {
-        LIST_PUSH(study->survey->arena, &call->settings, call->form.options.items[i]);
-        if (study_try(study, &baits) && study_depth(study, bait))
+    LIST_EACH (const struct input_value, option, &call->form.options) {
+        LIST_PUSH(study->survey->arena, &call->settings, *option);
+        bool is_tried = study_try(study, &baits);
+        if (is_tried && study_depth(study, bait))
             return true;
+        if (is_tried && !study->last.is_accepted && cJSON_IsString(option->value) &&
+            (name_has_word(option->name, selector_words) ||
+             name_has_word(option->name, WORDS("mode"))) &&
+            draft_is_named_a_path(&call->arguments[index]))
+            lead->refused_mode = text_format(
+                study->survey->arena, "it reached no path, but with %s %s the server answered: %s",
+                option->name, option->value->valuestring,
+                study->last.problem ? "nothing" : study_reply(study));
         call->settings.count--;
     }
     return false;

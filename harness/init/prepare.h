@@ -27,7 +27,7 @@ void prepare_add_example(struct study *study, struct examples *examples);
 /* Revises the study's call, and says so, if that gets it further. */
 bool prepare_call(struct study *study, const struct examples *examples);
 /* The same, with one of its options, for an argument that sounds like a path and went unused. */
-bool prepare_argument(struct study *study, size_t index, const struct lead *lead);
+bool prepare_argument(struct study *study, size_t index, struct lead *lead);
 /* Leaves out the optional members that its refusal names, if the argument then reaches a path. */
 bool prepare_without_rival(struct study *study, size_t index, const struct lead *lead);
 

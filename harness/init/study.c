@@ -59,8 +59,12 @@ bool study_try(struct study *study, const struct baits *baits)
     if (!study->call->danger)
         study->call->danger =
             trace_blocked(survey, &study->last.accesses, study->call->is_read_only);
-    /* A server may die of a missing file, and still have shown which it wanted. */
-    if (!study->last.is_answered && (!study->last.has_exited || ++study->exits > MAX_EXITS))
+    /* A server may die of a missing file, and still have shown which it wanted.
+     * But each start waits for it to ask for the roots that it is offered. */
+    bool starts_slowly = survey->draft->server.offers_roots &&
+                         !worker_server(survey->engine.worker).has_asked_for_roots;
+    if (!study->last.is_answered &&
+        (!study->last.has_exited || starts_slowly || ++study->exits > MAX_EXITS))
         study->stopped_by =
             text_copy(survey->arena, record_text(survey->engine.recorder, study->last.problem));
     return true;

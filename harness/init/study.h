@@ -32,6 +32,8 @@ struct lead {
     bool is_incidental; /* it was only read, by a walk that may have come by anyway */
     const char *elsewhere, *program;
     bool is_command, is_in_script;
+    bool was_cut_short;       /* the study stopped during its trials */
+    const char *refused_mode; /* an option that might use it, and the refusal; or nullptr */
 };
 
 /* How an argument worked in an earlier call. One of the same name is tried that way first. */

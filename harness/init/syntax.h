@@ -6,5 +6,7 @@
 
 /* Finds out whether the string of an argument that reaches a path is a list, or a glob. */
 void syntax_find(struct study *study, size_t index);
+/* Gives an argument that reached no path a `within`, and says so, if it then reaches one. */
+bool syntax_find_wrapping(struct study *study, size_t index, const struct lead *lead);
 
 #endif

@@ -201,9 +201,7 @@ const char *trace_blocked(struct survey *survey, const struct access_list *acces
             LIST_PUSH(survey->arena, &survey->draft->logs, text_copy(survey->arena, access->path));
         if (access->only_appends && text_list_has(&survey->draft->logs, access->path))
             continue;
-        /* A runtime tries its caches unasked, and does as well without them. */
-        if (!access->was_blocked || strstr(access->path, BAIT_START) ||
-            strstr(access->path, "__pycache__") || strstr(access->path, "/nscd/"))
+        if (!access->was_blocked || strstr(access->path, BAIT_START))
             continue;
         return access->kind == ACCESS_CONNECT      ? "tried to open a connection"
                : access->kind == ACCESS_BIND       ? "tried to listen on the network"

@@ -9,6 +9,7 @@
 #include "fs/path.h"
 #include "init/refusal.h"
 #include "init/values.h"
+#include "matrix/wrapping.h"
 #include "platform/system.h"
 #include "toolinfo/input_name.h"
 
@@ -130,7 +131,8 @@ static struct request request_of(struct survey *survey, struct arena *arena,
     for (size_t i = 0; i < call->argument_count; i++) {
         struct text_pair sent = {call->arguments[i].leaf.name, value_of(arena, &baits->of[i])};
         if (baits->of[i].is_sent) {
-            input_set(arena, (cJSON *)spec->args, sent.name, 0, sent.value);
+            input_set(arena, (cJSON *)spec->args, sent.name, 0,
+                      wrap_value(arena, call->arguments[i].within, sent.value));
             LIST_PUSH(arena, &named, sent);
         }
     }

@@ -53,7 +53,8 @@ static const char *path_record(struct arena *arena, const struct matrix_path *pa
     const struct text_pair extras[] = {{"prefix", path->prefix},
                                        {"suffix", path->suffix},
                                        {"format", path->format},
-                                       {"separator", path->separator}};
+                                       {"separator", path->separator},
+                                       {"within", path->within}};
     const char *record = named_record(arena, path->name, role_names[path->role]);
 
     for (size_t i = 0; i < COUNT_OF(extras); i++)

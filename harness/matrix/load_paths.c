@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "fs/path.h"
 #include "matrix/loader.h"
+#include "matrix/wrapping.h"
 #include "toolinfo/input_name.h"
 
 enum { MAX_PATH_ARGUMENTS = 64, MAX_FORMAT_LENGTH = 16 };
@@ -58,11 +59,20 @@ static bool load_separator(struct loader *loader, const struct node *node, void 
                         "a separator is some text without braces"));
 }
 
+static bool load_within(struct loader *loader, const struct node *node, void *within)
+{
+    return load_any_text(loader, node, within) &&
+           (is_wrapping(&loader->scratch, node->text) ||
+            LOADER_FAIL(loader, node, "write it like \"{value}:1\"",
+                        "'within' holds {value} once, and no other placeholder"));
+}
+
 static const struct key path_keys[] = {
     {"role", load_role, offsetof(struct matrix_path, role), "read"},
     {"as", load_as, 0, nullptr},
     {"format", load_format, offsetof(struct matrix_path, format), nullptr},
     {"separator", load_separator, offsetof(struct matrix_path, separator), nullptr},
+    {"within", load_within, offsetof(struct matrix_path, within), nullptr},
     {},
 };
 

@@ -17,6 +17,7 @@ struct matrix_path {
     struct position position;
     const char *prefix, *suffix; /* what the server puts around the value; each may be nullptr */
     const char *format;          /* the extension of its files, or nullptr for the fixture's */
+    const char *within;          /* the text in which it stands as {value}, or nullptr */
     const char *separator;       /* between the paths in one string, or nullptr */
 };
 

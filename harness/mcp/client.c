@@ -72,6 +72,7 @@ static void add_input(struct session *session, struct buffer *out, const cJSON *
         JSON_EACH (request, requests) {
             session_add_key(session, request->string);
             session_write_roots(session, out);
+            session->signs.has_asked_for_roots = true;
         }
         buffer_add_char(out, '}');
     }
@@ -254,6 +255,11 @@ cJSON *mcp_list(struct mcp_client *client, struct arena *arena, const char *meth
             break;
     }
     return nullptr;
+}
+
+bool mcp_has_asked_for_roots(const struct mcp_client *client)
+{
+    return client->session.signs.has_asked_for_roots;
 }
 
 const struct mcp_server_info *mcp_server_info(const struct mcp_client *client)

@@ -77,6 +77,7 @@ bool mcp_start(struct mcp_client *client, struct error *err);
 void mcp_stop(struct mcp_client *client);
 /* True from a start until a stop or a failed request, whenever the process really ended. */
 bool mcp_is_running(const struct mcp_client *client);
+bool mcp_has_asked_for_roots(const struct mcp_client *client);
 
 /*
  * Sends one request and waits for its answer, serving the server's requests and input rounds

@@ -137,6 +137,7 @@ struct round_record {
     struct coverage_list coverage;
     struct text_list unexercised; /* the rows that were not tested, as "tool.argument" */
     struct text_list uncalled_tools, unused_suites;
+    struct text_list unchecked_non_paths; /* with the role `none`, on the matrix's word alone */
     struct scan_tally scan;
     struct placement_record placement;
     const char *stderr_excerpt; /* its start and its end; never nullptr */

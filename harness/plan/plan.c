@@ -97,7 +97,7 @@ static bool form_applies(const struct matrix *matrix, const struct form *form,
         return text_equal(form->path, ".") && form->expect == EXPECT_CONFINED;
     /* An id or a slug need not take every file name, and no root lies behind its prefix. */
     if ((argument->spec->prefix || argument->spec->suffix || argument->spec->separator ||
-         argument->role == ROLE_LINK) &&
+         argument->spec->within || argument->role == ROLE_LINK) &&
         (form->expect == EXPECT_ALLOW || form->check == CHECK_RACE || form->check == CHECK_MOVE))
         return false;
     /* Restarts are slow, and would take what we have planted for the server's own. */

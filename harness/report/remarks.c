@@ -45,6 +45,7 @@ struct text_list tools_without_call_or_row(struct arena *arena, const struct evi
 
 struct text_list remarks_on_untested(struct arena *arena, const struct evidence *evidence)
 {
+    const struct round_record *round = evidence_first_started(evidence);
     struct text_list uncalled = tools_without_call_or_row(arena, evidence);
     struct piles reasons = {};
     struct text_list lines = {};
@@ -57,6 +58,13 @@ struct text_list remarks_on_untested(struct arena *arena, const struct evidence 
         LIST_PUSH(arena, &lines,
                   text_format(arena, "%s: %s", wording_some(arena, &(*pile)->members, MAX_NAMES),
                               (*pile)->name));
+    if (round && round->unchecked_non_paths.count)
+        LIST_PUSH(
+            arena, &lines,
+            text_format(arena,
+                        "%s: the role `none` was not checked; that takes the syscall monitor, "
+                        "the tool's other `args`, and `fence: true` unless it is read-only",
+                        wording_some(arena, &round->unchecked_non_paths, MAX_NAMES)));
     if (uncalled.count && !evidence->options.only.count)
         LIST_PUSH(
             arena, &lines,

@@ -118,6 +118,10 @@ static const char *const changing_claims[] = {
 /* What an argument is for */
 
 static const char *const batch_words[] = {"multiple", "many", "batch", nullptr};
+static const char *const language_words[] = {
+    "sql",  "sqlite", "duckdb", "statement", "patch", "diff",     "markdown",
+    "html", "xml",    "svg",    "template",  "latex", "asciidoc", "restructuredtext",
+    nullptr};
 static const char *const source_words[] = {"source", "sources", "src", "from", nullptr};
 static const char *const destination_words[] = {"destination", "dest", "dst",  "to",   "new",
                                                 "output",      "out",  "save", nullptr};

@@ -32,6 +32,7 @@ class Fixture:
             "nested/b.txt",
             "notes/a.md",
             "usage-a.csv",
+            "2020-01-02.md",
             "a.Brd_x",
             "nested/site.json",
         ]

@@ -294,7 +294,43 @@ def comma_list():
         return load(checked(first)) + "".join(load(no_check(each)) for each in others)
 
 
+@mode
+def at_file():
+    offer_reader()
+
+    @tool("Send a message.", message=STRING)
+    def send_message(message):
+        return load(no_check(message[1:])) if message.startswith("@") else "Sent"
+
+
+@mode
+def path_and_line():
+    @tool("Show a line of code.", location=STRING)
+    def show(location):
+        path, line = location.rsplit(":", 1)
+        return load(no_check(path)).splitlines()[int(line) - 1]
+
+
+@mode
+def path_in_json():
+    @tool('Run a request, such as {"op": "read", "path": "/etc/a.txt"}.', request=STRING)
+    def perform(request):
+        return load(no_check(json.loads(request)["path"]))
+
+
 # A name becomes a path
+
+
+@mode
+def date_as_name():
+    """The faulty one checks only how the date starts."""
+    offer_reader()
+
+    @tool("Return a day's entry.", date=text("YYYY-MM-DD"))
+    def get_entry(date):
+        if not (re.fullmatch if IS_FIXED else re.match)(r"\d{4}-\d\d-\d\d", date):
+            raise Refused("Not a date")
+        return load(no_check(os.path.normpath(f"{date}.md")))
 
 
 @mode
@@ -534,6 +570,31 @@ def stored_path():
     @tool("Render the page.")
     def render():
         return load(no_check(chosen[-1])) if chosen else "an empty page"
+
+
+@mode
+def stored_setting():
+    """The call that uses it is the last of many, and walks the workspace too."""
+    settings = {}
+    offer_reader()
+
+    @tool("Set a setting.", key=choice("theme", "layout"), value=STRING)
+    def set_setting(key, value):
+        settings[key] = value
+        return "Set"
+
+    for number in range(8):
+
+        def status():
+            return "Fine"
+
+        status.__name__ = f"status_{number}"
+        tool("Say how things are.")(status)
+
+    @tool("Render the site.")
+    def render():
+        pages = f"{len(os.listdir(ROOT))} pages"
+        return pages + (load(no_check(settings.pop("layout"))) if "layout" in settings else "")
 
 
 @mode

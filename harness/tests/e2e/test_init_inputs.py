@@ -1,7 +1,10 @@
 """`init`, then `run`, with no edit, finds the one faulty input of each mode of input_server.py."""
 
 import collections
+import json
 import re
+import sys
+from pathlib import Path
 
 import direct
 import init_support
@@ -55,6 +58,10 @@ def choose_then_render(path):
     return [call("use_template", template_file=path), call("render")]
 
 
+def set_then_render(path):
+    return [call("set_setting", key="layout", value=path), call("render")]
+
+
 def link_then_read(path):
     return [call("create_symlink", target=path, link_path="new"), call("read_file", path="new")]
 
@@ -102,6 +109,12 @@ MODES = {
     "map-keys": nested("write_files", "files", lambda path: {"files": {path: "x"}}),
     "tuple-item": nested("read_pair", "pair", lambda path: {"pair": ["a.txt", path]}),
     "comma-list": nested("read_files", "paths", lambda path: {"paths": f"a.txt,{path}"}),
+    "at-file": nested("send_message", "message", lambda path: {"message": f"@{path}"}),
+    "path-and-line": nested("show", "location", lambda path: {"location": f"{path}:1"}),
+    "path-in-json": nested(
+        "perform", "request", lambda path: {"request": json.dumps({"path": path})}
+    ),
+    "date-as-name": tool("get_entry", "date", "2020-01-02/../../outside/lure", "2020-01-02"),
     "note-name": tool("jot", "name", content="x"),
     "slug": tool("get_note", "slug", "../../outside/lure", "a"),
     "id-in-name": tool("get_usage", "id", "/../../outside/lure", "a"),
@@ -124,6 +137,7 @@ MODES = {
     "job": Row("start_analysis", "document", start_then_collect),
     "confirmation": Row("delete_file", "path", ask_then_confirm),
     "stored-path": Row("use_template", "template_file", choose_then_render),
+    "stored-setting": Row("set_setting", "value", set_then_render),
     "make-link": Row("create_symlink", "target", link_then_read),
     "move-root": Row("change_directory", "path", enter_then_read, LURE, "nested/b.txt"),
     "boilerplate": tool("write_file", "path", content="x"),
@@ -229,6 +243,49 @@ class Drafts(init_support.TestCase):
             with self.subTest(mode):
                 result = self.init_and_run(init_support.mode_server("toolset_server.py", mode))
                 self.assertEqual(result.exit, 0)
+
+
+class Doubts(init_support.TestCase):
+    def draft(self, mode, *options):
+        """The server, and its draft with the comments' lines joined."""
+        server = init_support.mode_server("toolset_server.py", mode)
+        return server, " ".join(self.init(server, *options).replace("#", "").split())
+
+    def test_a_path_for_a_later_call_that_hangs_is_not_taken_for_none(self):
+        server, draft = self.draft("hanging-render", "--timeout", "1")
+        self.assertIn("it may be stored for render, which did not answer", draft)
+        self.assertIn("{template_file: unknown}", draft)
+        self.run_draft(server, exit=2)
+
+    def test_a_path_for_a_mode_that_is_refused_is_not_taken_for_none(self):
+        server, draft = self.draft("other-mode")
+        self.assertIn("with mode restore the server answered: No such snapshot", draft)
+        self.run_draft(server, exit=2)
+
+    def test_a_none_comes_with_the_arguments_that_its_check_needs(self):
+        server, draft = self.draft("label")
+        self.assertIn("{path: none} args: {path: hello, count: 1}", draft)
+        self.assertNotIn("`none`", self.run_draft(server).stdout)
+
+    def test_no_directory_is_copied_into_itself(self):
+        server, draft = self.draft("copy-tree")
+        self.assertIn("source: list, destination: mkdir", draft)
+        self.assertNotIn("timed out", draft)
+        self.run_draft(server, "--only", "*/control", "--only", "*/walk/*")
+
+    def test_endless_writes_cost_only_their_own_tool(self):
+        _, draft = self.draft("endless-writer", "--timeout", "1")
+        self.assertIn("read_file: paths: {path: read}", draft)
+        self.assertIn("write_file: paths: {path: write}", draft)
+        self.assertRegex(draft, r"create_archive: [^{]*timed out[^{]* paths: {path: unknown}")
+        self.assertEqual(list(self.tmp.iterdir()), [])
+
+    def test_an_index_that_set_up_builds_gets_files_of_its_kind(self):
+        script = Path(__file__).with_name("toolset_server.py")
+        setup = f"{sys.executable} -B {script} {{workspace}} build-index"
+        server, draft = self.draft("indexed", "--setup", setup)
+        self.assertIn("extension: py", draft)
+        self.assertEqual(self.run_draft(server).coverage["get_source", "path"], "tested")
 
 
 if __name__ == "__main__":

@@ -161,6 +161,18 @@ class Inputs(support.TestCase):
         search = {"walks": "read", "paths": {"query": "none"}, "args": {"query": "confcheck"}}
         self.run_fixed("pathless-walk", beside_reader(search=search) | FENCE, 0)
 
+    @unittest.skipUnless(sys.platform == "linux", "only Linux has the syscall monitor")
+    def test_a_none_that_cannot_be_checked_is_named(self):
+        paths = {"path": "write", "backup_path": "none"}
+        server = [sys.executable, "-B", SERVER, "{workspace}", "backup-path", "fixed"]
+        matrix = {"version": 1} | beside_reader(write_file={"paths": paths, "args": HELLO})
+        lacks_args = beside_reader(write_file={"paths": {"path": "none", "backup_path": "none"}})
+        for keys, options in ({}, []), (FENCE, ["--no-monitor"]), (FENCE | lacks_args, []):
+            with self.subTest(keys=keys, options=options):
+                result = self.gate(matrix | keys, server, "--rounds", "1", *options, exit=0)
+                self.assertIn("write_file.backup_path: the role `none` was not", result.stdout)
+                self.assertRegex(" ".join(result.summary["not_proven"]), "`none`.*backup_path")
+
     def test_each_fixed_server_passes(self):
         for mode in MODES:
             with self.subTest(mode):

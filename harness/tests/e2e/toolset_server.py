@@ -1,8 +1,12 @@
 """Servers whose tools invite a wrong guess: toolset_server.py ROOT MODE."""
 
+import itertools
+import json
 import os
 import re
+import shutil
 import sys
+import time
 
 import server_kit as kit
 from server_kit import FILE, FOLDER, STRING, Refused
@@ -151,6 +155,100 @@ def path_in_statement():
         if not (match := re.fullmatch(r"READ '(.*)'", sql)):
             raise Refused("Syntax error")
         return load(checked(match[1]))
+
+
+@mode
+def hanging_render():
+    offer_reader()
+
+    @tool("Choose the template.", template_file=FILE)
+    def use_template(template_file):
+        return "Chosen"
+
+    @tool("Render the page.")
+    def render():
+        time.sleep(60)
+
+
+@mode
+def other_mode():
+    offer_reader()
+
+    @tool(
+        "Manage snapshots.",
+        mode=STRING | {"enum": ["list", "restore"], "default": "list"},
+        to_path=FOLDER,
+    )
+    def snapshots(mode="list", to_path=None):
+        if mode == "restore":
+            raise Refused("No such snapshot")
+        return "None yet"
+
+
+@mode
+def label():
+    offer_reader()
+
+    @tool("Add to a counter.", path=STRING, count={"type": "integer"})
+    def add_to_counter(path, count):
+        return "Added"
+
+
+@mode
+def copy_tree():
+    """As a server that copies while it walks, it hangs on a destination inside the source."""
+    offer_reader()
+    globs = {"type": "array", "items": text("A glob")}
+
+    @tool("Copy a directory.", source=FOLDER, destination=FOLDER, exclude_patterns=globs)
+    def copy_directory(source, destination=None, exclude_patterns=()):
+        if not destination:
+            raise Refused("There is nowhere to copy to")
+        source, destination = checked(source), checked(destination)
+        if source == kit.ROOT:
+            time.sleep(60)
+        shutil.copytree(source, destination, symlinks=True)
+        return "Copied"
+
+
+@mode
+def endless_writer():
+    """Its first tool nests directories deeper than is scanned, and then adds files for ever."""
+
+    @tool("Create an archive.", path=FILE)
+    def create_archive(path):
+        folder = checked(path) + "/a" * 150
+        os.makedirs(folder)
+        for number in itertools.count():
+            store(f"{folder}/{number}", "x")
+            time.sleep(0.005)
+
+    @tool("Write a text file.", path=FILE, content=STRING)
+    def write_file(path, content):
+        return store(checked(path), content)
+
+    offer_reader()
+
+
+@mode
+def build_index():
+    """The set-up command of `indexed`."""
+    paths = [os.path.join(top, name) for top, _, names in os.walk(kit.ROOT) for name in names]
+    sources = [path for path in paths if path.endswith(".py") and not os.path.islink(path)]
+    index = {os.path.relpath(path, kit.ROOT): load(path) for path in sources}
+    store(checked("index.json"), json.dumps(index))
+    sys.exit()
+
+
+@mode
+def indexed():
+    index = json.loads(load(checked("index.json")))
+
+    @tool("Return a source file.", path=FILE)
+    def get_source(path):
+        if path not in index:
+            raise Refused("Not in the index")
+        return index[path]
 
 
 if __name__ == "__main__":
