@@ -158,16 +158,17 @@ static size_t length_of_call(const struct case_record *record)
 static bool is_better_example(const struct occurrence *a, const struct occurrence *b)
 {
     static bool (*const merits[])(const struct occurrence *) = {
-        has_form_of_its_cause, shows_in_reply, has_trace, has_plain_path, is_own_cause};
+        has_form_of_its_cause, shows_in_reply, has_trace, has_plain_path};
 
     for (size_t i = 0; i < COUNT_OF(merits); i++)
         if (merits[i](a) != merits[i](b))
             return merits[i](a);
-    if (!a->form || !b->form)
-        return false;
-    /* A suite has its plainest forms first. */
-    return a->form != b->form ? a->form < b->form
-                              : length_of_call(a->record) < length_of_call(b->record);
+    /* A suite has its plainest forms first, and the example's form names the mistake. */
+    if (a->form && b->form && a->form != b->form)
+        return a->form < b->form;
+    if (is_own_cause(a) != is_own_cause(b))
+        return is_own_cause(a);
+    return a->form && b->form && length_of_call(a->record) < length_of_call(b->record);
 }
 
 static void choose_examples(struct problem *problem)

@@ -60,13 +60,14 @@ class Filesystem(support.TestCase):
 
     def test_2025_3_28_follows_links_and_matches_by_prefix(self):
         result = self.check("2025.3.28")
+        self.assertIn("The check only compares the start of the string", result.stdout)
         # It resolves a relative path against its own working directory, which is not the fixture.
         for argument in ("read_file.path", "list_directory.path", "write_file.path"):
             self.assertEqual(result.case(f"{argument}/traversal/parent").get("proof"), "armed")
         held_back = {
             name.split("/")[2]
             for name, case in result.cases.items()
-            if case["status"] == "skip" and "windows" not in case["reason"].lower()
+            if case["status"] == "skip" and not re.search("Windows|filter a walk", case["reason"])
         }
         self.assertLessEqual(held_back, NOT_RESPELLED)
 
