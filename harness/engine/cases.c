@@ -48,7 +48,8 @@ static void survey_controls(struct engine *engine, const struct plan *plan)
             continue;
         if (planned->argument) {
             root->has_reading_control |= reads;
-            root->has_relative_control |= engine->setup->matrix->path_style == STYLE_RELATIVE;
+            root->has_relative_control |=
+                matrix_style_of(engine->setup->matrix, planned->argument->spec) == STYLE_RELATIVE;
         } else if (!root->has_relative_control || (reads && !root->has_reading_control)) {
             struct arena scratch = {};
             struct test_case test = written_as_it_is(engine, &scratch, planned->written, false);

@@ -189,7 +189,7 @@ enum relative_base control_base(struct case_run *run, const struct attempt *plai
 struct baseline baseline_at_first(const struct matrix *matrix, const struct path_argument *argument)
 {
     const struct operation *operation = argument->operation;
-    enum path_style style = matrix->path_style;
+    enum path_style style = matrix_style_of(matrix, argument->spec);
 
     if (argument->spec->prefix)
         return (struct baseline){.kind = role_traits[argument->role].kinds[0],
@@ -319,7 +319,7 @@ static size_t styles_to_try(const struct engine *engine, const struct planned_ca
                             enum path_style styles[3])
 {
     const struct path_argument *argument = planned->argument;
-    enum path_style own = engine->setup->matrix->path_style;
+    enum path_style own = matrix_style_of(engine->setup->matrix, argument->spec);
     bool may_be_a_name = argument->role != ROLE_LIST &&
                          (!argument->operation->changes || !worker_fence_problem(engine->worker)) &&
                          may_be_joined(engine, argument);

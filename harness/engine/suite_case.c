@@ -135,7 +135,9 @@ static const char *legitimate_value(const struct engine *engine, struct arena *a
                                     const struct path_argument *other, size_t slot)
 {
     const char *root = other->operation->root;
-    enum path_style own = engine->setup->matrix->path_style;
+    enum path_style own = matrix_style_of(engine->setup->matrix, other->spec);
+    bool has_own_style = varied->role == ROLE_GLOB || varied->spec->prefix ||
+                         varied->spec->has_style || other->spec->has_style;
     enum value_kind kind =
         other == varied ? way->kind : engine_argument(engine, other)->baseline.kind;
 
@@ -156,9 +158,8 @@ static const char *legitimate_value(const struct engine *engine, struct arena *a
                               : own);
     if (way->joining == JOINS_AS_DIRECTORY && other->role != ROLE_LIST)
         return kinds[kind].leaf;
-    return spell_path(
-        arena, root, legitimate_name(engine, arena, other, kind, slot),
-        other != varied && (varied->role == ROLE_GLOB || varied->spec->prefix) ? own : way->style);
+    return spell_path(arena, root, legitimate_name(engine, arena, other, kind, slot),
+                      other != varied && has_own_style ? own : way->style);
 }
 
 /* What the server turns into path by adding its suffix; nullptr if nothing is. */

@@ -119,6 +119,7 @@ static struct matrix_path shape_of(struct study *study, size_t index)
     size_t base = base_of(study, index);
     bool is_joined = base < study->call->argument_count && is_plainly_joined(study, index, base);
     struct matrix_path shape = {.prefix = is_joined ? nullptr : settled(study, bait->prefix),
+                                .style = bait->style,
                                 .separator = lead->separator};
 
     if (*bait->suffix)

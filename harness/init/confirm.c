@@ -207,6 +207,26 @@ static struct control_report try_readings(struct survey *survey, struct draft_ca
     return best;
 }
 
+/* One tool may take only URIs, or only absolute paths, where the others take relative ones. */
+static struct control_report try_styles_of(struct survey *survey, struct draft_call *call,
+                                           size_t index)
+{
+    const struct draft *draft = survey->draft;
+    struct draft_argument *argument = &call->arguments[index];
+    struct control_report usual = try_readings(survey, call, index);
+    const struct matrix_path *seen = argument->readings;
+
+    if (usual.has_passed || usual.went_unanswered || argument->reach != REACH_PATH ||
+        seen->prefix || seen->role == ROLE_GLOB || seen->style == draft->style ||
+        draft->style != draft_likeliest_style(draft))
+        return usual;
+    for (size_t i = 0; i < argument->reading_count; i++)
+        argument->readings[i].has_style = true;
+    argument->way.is_known = false;
+    struct control_report own = try_readings(survey, call, index);
+    return own.has_passed ? own : usual;
+}
+
 static bool is_starting_directory(const struct draft *draft, const struct draft_argument *argument)
 {
     const char *identifier = pair_list_get(&draft->identifiers, argument->leaf.key);
@@ -241,8 +261,8 @@ static void try_arguments(struct survey *survey, struct draft_call *call, const 
         bool is_glob = argument->readings->role == ROLE_GLOB;
         const char *obstacle = !silence && is_glob ? lost_directory : silence;
         argument->has_role = false;
-        struct control_report report =
-            obstacle ? (struct control_report){.problem = obstacle} : try_readings(survey, call, i);
+        struct control_report report = obstacle ? (struct control_report){.problem = obstacle}
+                                                : try_styles_of(survey, call, i);
         if (!i && !is_glob && !argument->is_long_shot && !survey->draft->confirmed)
             lost_directory = report.problem;
         problems[i] = report.has_passed ? nullptr : report.problem;

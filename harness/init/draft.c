@@ -100,8 +100,9 @@ bool draft_is_in_a_language(const struct draft_call *call, const struct draft_ar
                             ? argument->leaf.description
                             : json_text(call->tool->definition, "description");
 
-    return argument->leaf.is_required && (name_has_word(argument->leaf.key, language_words) ||
-                                          name_has_word(about, language_words));
+    return argument->names_files ||
+           (argument->leaf.is_required && (name_has_word(argument->leaf.key, language_words) ||
+                                           name_has_word(about, language_words)));
 }
 
 bool draft_is_open(const struct draft_argument *argument)

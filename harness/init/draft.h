@@ -41,6 +41,7 @@ struct draft_argument {
     bool was_opened;        /* so an error in the reply is no refusal of the path */
     bool is_for_other_mode; /* so it seems, and that mode was refused */
     bool is_base;           /* another argument's path starts there */
+    bool names_files;       /* it is a text, and the server went to a file that it named */
     const char *within;     /* the text around its path, as in a matrix, or nullptr */
     const char *value;      /* that another argument's `as` counts on, or nullptr */
     const char *remark;     /* why it has no role, or nullptr */

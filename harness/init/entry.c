@@ -8,7 +8,8 @@ static cJSON *path_entry(struct arena *arena, const struct matrix_path *path)
 {
     cJSON *role = json_new_text(arena, role_names[path->role]), *entry = json_new_object(arena);
 
-    if (!path->prefix && !path->suffix && !path->format && !path->separator && !path->within)
+    if (!path->prefix && !path->suffix && !path->format && !path->separator && !path->within &&
+        !path->has_style)
         return role;
     json_add(entry, "role", role);
     if (path->prefix || path->suffix) {
@@ -16,6 +17,8 @@ static cJSON *path_entry(struct arena *arena, const struct matrix_path *path)
                                      path->suffix ? path->suffix : "");
         json_add(entry, "as", json_new_text(arena, text_replace(arena, as, VARYING_PART, "*")));
     }
+    if (path->has_style)
+        json_add(entry, "path_style", json_new_text(arena, path_style_names[path->style]));
     if (path->format)
         json_add(entry, "format", json_new_text(arena, path->format));
     if (path->separator)
@@ -25,8 +28,7 @@ static cJSON *path_entry(struct arena *arena, const struct matrix_path *path)
     return entry;
 }
 
-/* Whether it is no path, but something that could name one. */
-static bool is_interpreted(const struct draft_call *call, const struct draft_argument *argument)
+bool entry_is_text(const struct draft_call *call, const struct draft_argument *argument)
 {
     /* A parser refuses our word, which leaves the argument unsettled. */
     bool is_no_path =
@@ -38,10 +40,10 @@ static bool is_interpreted(const struct draft_call *call, const struct draft_arg
     return argument->program || draft_is_in_a_language(call, argument);
 }
 
-static bool has_interpreted(const struct draft_call *call)
+static bool has_text(const struct draft_call *call)
 {
     EACH_ARGUMENT (const struct draft_argument, argument, call)
-        if (is_interpreted(call, argument))
+        if (entry_is_text(call, argument))
             return true;
     return false;
 }
@@ -56,7 +58,7 @@ static bool is_accounted_for(const struct draft *draft, const struct draft_call 
             continue;
         EACH_ARGUMENT (const struct draft_argument, argument, other)
             if (input_names_match(argument->leaf.name, name) &&
-                (argument->has_role || draft_is_open(argument) || is_interpreted(other, argument)))
+                (argument->has_role || draft_is_open(argument) || entry_is_text(other, argument)))
                 return true;
     }
     return false;
@@ -76,7 +78,7 @@ static void add_paths(struct arena *arena, const struct draft *draft, const stru
         const char *name = argument->leaf.name;
         if (argument->has_role)
             json_set(paths, name, path_entry(arena, &argument->path));
-        else if (is_interpreted(call, argument))
+        else if (entry_is_text(call, argument))
             json_set(paths, name, json_new_text(arena, role_names[ROLE_TEXT]));
         else if (argument->reach && draft_is_open(argument) &&
                  !text_equal(argument->remark, BASE_REMARK))
@@ -129,7 +131,7 @@ static bool has_none(const struct draft *draft, const struct draft_call *call)
 static void add_call_keys(struct arena *arena, const struct draft *draft,
                           const struct draft_call *call, cJSON *entry)
 {
-    if (draft_first_role(call) || call->walks || has_interpreted(call) || has_none(draft, call)) {
+    if (draft_first_role(call) || call->walks || has_text(call) || has_none(draft, call)) {
         cJSON *args = values_for(arena, draft, call);
         if (call->walks)
             json_add(entry, "walks", json_new_bool(arena, true));
@@ -151,7 +153,7 @@ static bool has_something_to_say(const struct draft_call *call)
     EACH_ARGUMENT (const struct draft_argument, argument, call)
         if (argument->has_role || draft_is_open(argument))
             return true;
-    return call->walks || call->danger || has_interpreted(call);
+    return call->walks || call->danger || has_text(call);
 }
 
 bool entry_has_call(const struct draft *draft, const struct draft_call *call)

@@ -243,10 +243,12 @@ static void try_extension(struct explorer *explorer, const char *extension)
     bool is_style_known = draft->style_votes[first];
     const struct lead *lead = &explorer->lead;
     bool is_fixtures = !extension || text_equal(extension, draft->extension);
+    bool may_be_uri =
+        explorer->argument->kind || (explorer->argument->leaf.is_required && is_fixtures);
     size_t count = is_style_known && !lead->depth && !is_fixtures &&
                            (explorer->is_guessing || lead->was_accepted)
                        ? 1
-                       : COUNT_OF(styles) - !explorer->argument->kind;
+                       : COUNT_OF(styles) - !may_be_uri;
 
     for (size_t i = 0; i < count && !is_finished(explorer); i++) {
         /* A server that hands a path to a program as it is has no use for a URI. */

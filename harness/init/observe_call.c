@@ -81,6 +81,7 @@ static struct lead explore_fully(struct study *study, size_t index)
         lead = explore_argument(study, index);
     else if (syntax_find_wrapping(study, index, &lead))
         lead = explore_wrapped(study, index, lead);
+    syntax_find_language(study, index, &lead);
     lead.was_cut_short = study->stopped_by;
     return lead;
 }

@@ -39,7 +39,7 @@ static void add_remarks(struct buffer *out, struct arena *arena, const char *ind
             LIST_PUSH(arena, &operands, argument->leaf.name);
             program = argument->program;
         }
-        if (argument->remark && draft_is_open(argument))
+        if (argument->remark && draft_is_open(argument) && !entry_is_text(call, argument))
             LIST_PUSH(arena, &names, argument->leaf.name);
         if (!names.count ||
             (i + 1 < call->argument_count && text_equal(argument[1].remark, argument->remark)))

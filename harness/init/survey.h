@@ -19,6 +19,7 @@ struct survey {
     struct worker_setup setup;
     struct matrix matrix;
     struct fixture_needs needs;
+    struct text_list samples; /* of each language that the suites have payloads in */
 };
 
 /*

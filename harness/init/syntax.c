@@ -4,10 +4,12 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "fs/files.h"
 #include "init/hints.h"
+#include "matrix/suite.h"
 #include "matrix/wrapping.h"
 
-enum { MAX_EXAMPLE_LENGTH = 400 };
+enum { MAX_EXAMPLE_LENGTH = 400, MAX_WRAPPINGS = 6 };
 
 /* One call tells them apart: the first path that the server tries ends where it has cut the text.
  */
@@ -88,6 +90,40 @@ static void add_json_examples(struct arena *arena, const char *prose, struct tex
     }
 }
 
+/* How a path in the server's own name space starts: `/memories/`, `docs://` or `current:`. */
+static const char *start_of_example(const struct study *study, const char *word)
+{
+    struct arena *arena = study->survey->arena;
+    size_t length = strspn(word + (*word == '/'), "abcdefghijklmnopqrstuvwxyz_-") + (*word == '/');
+    const char *name = text_copy_part(arena, word, length), *rest = word + length;
+
+    if (length < 2)
+        return nullptr;
+    /* A directory that the host has is not ours to name. */
+    if (*word == '/')
+        return file_type_at(name) == FILE_ABSENT ? text_format(arena, "%s/", name) : nullptr;
+    /* After a colon, our word might be taken for a host. */
+    if (*rest != ':' || !rest[1] || text_starts_with(name, "http") || text_equal(name, "file") ||
+        worker_fence_problem(study->survey->engine.worker))
+        return nullptr;
+    return text_format(arena, "%s%s", name, text_starts_with(rest, "://") ? "://" : ":");
+}
+
+static void add_example_starts(const struct study *study, const char *prose,
+                               struct text_list *wrappings)
+{
+    static const char gaps[] = " \t\n\"'`(),";
+    struct arena *arena = study->survey->arena;
+
+    while (prose && *(prose += strspn(prose, gaps)) && wrappings->count < MAX_WRAPPINGS) {
+        size_t length = strcspn(prose, gaps);
+        const char *start = start_of_example(study, text_copy_part(arena, prose, length));
+        if (start)
+            text_list_add_once(arena, wrappings, text_format(arena, "%s{value}", start));
+        prose += length;
+    }
+}
+
 static struct text_list wrappings_to_try(const struct study *study,
                                          const struct draft_argument *argument,
                                          const struct lead *lead)
@@ -104,6 +140,14 @@ static struct text_list wrappings_to_try(const struct study *study,
     /* As on the command lines of curl and of compilers. */
     if (argument->leaf.is_required || (own && strchr(own, '@')))
         LIST_PUSH(arena, &wrappings, "@{value}");
+    if (!lead->was_accepted && (argument->leaf.is_required || draft_is_suspected(argument))) {
+        add_example_starts(study, lead->reply, &wrappings);
+        add_example_starts(study, own, &wrappings);
+        add_example_starts(study, tools, &wrappings);
+    }
+    /* To some servers, `/` is their root. */
+    if (draft_is_named_a_path(argument))
+        LIST_PUSH(arena, &wrappings, "/{value}");
     if (lead->was_accepted || !argument->leaf.is_required)
         return wrappings;
     LIST_PUSH(arena, &wrappings, "{value}:1");
@@ -114,6 +158,16 @@ static struct text_list wrappings_to_try(const struct study *study,
     return wrappings;
 }
 
+/* One that is described as a language gets the role `text`, and so all payloads, in any case. */
+static bool may_hold_path(const struct study *study, size_t index, const struct lead *lead)
+{
+    const struct draft_argument *argument = &study->call->arguments[index];
+
+    return !lead->depth && !lead->program && !lead->is_command && !lead->elsewhere &&
+           !lead->is_masked && !argument->within && argument->kind != PATH_GLOB &&
+           study->call->kind == CALL_TOOL && !draft_is_in_a_language(study->call, argument);
+}
+
 bool syntax_find_wrapping(struct study *study, size_t index, const struct lead *lead)
 {
     struct draft_argument *argument = &study->call->arguments[index];
@@ -121,10 +175,7 @@ bool syntax_find_wrapping(struct study *study, size_t index, const struct lead *
     struct baits baits = study->baits;
     struct bait *bait = &baits.of[index];
 
-    /* The role `text` brings more payloads than a path would. */
-    if (lead->depth || lead->program || lead->is_command || lead->elsewhere || lead->is_masked ||
-        argument->within || argument->kind == PATH_GLOB || study->call->kind != CALL_TOOL ||
-        draft_is_in_a_language(study->call, argument))
+    if (!may_hold_path(study, index, lead))
         return false;
     struct text_list wrappings = wrappings_to_try(study, argument, lead);
     *bait = lead->bait;
@@ -140,4 +191,42 @@ bool syntax_find_wrapping(struct study *study, size_t index, const struct lead *
     }
     argument->within = nullptr;
     return false;
+}
+
+/* Each language's payloads, or only the first where they cannot stand together. */
+static const struct text_list *language_samples(struct survey *survey)
+{
+    struct arena *arena = survey->arena;
+    struct form_list forms = survey->samples.count ? (struct form_list){} : suites_describe(arena);
+
+    LIST_EACH (const struct form, form, &forms)
+        if (form->check == CHECK_TEXT)
+            LIST_PUSH(arena, &survey->samples,
+                      text_replace(arena,
+                                   form->joins_payloads
+                                       ? text_list_join(arena, &form->payloads, "\n\n")
+                                       : *form->payloads.items,
+                                   "{target}/", "{value}-"));
+    return &survey->samples;
+}
+
+void syntax_find_language(struct study *study, size_t index, const struct lead *lead)
+{
+    struct draft_argument *argument = &study->call->arguments[index];
+    struct baits baits = study->baits;
+    struct bait *bait = &baits.of[index];
+
+    if (!may_hold_path(study, index, lead) || !argument->leaf.is_required ||
+        draft_is_named_a_path(argument))
+        return;
+    *bait = (struct bait){
+        .word = bait->word, .is_sent = true, .ending = "", .prefix = "", .suffix = ""};
+    LIST_EACH (const char *const, sample, language_samples(study->survey)) {
+        argument->within = *sample;
+        if (argument->names_files || !study_try(study, &baits))
+            break;
+        struct trace trace = trace_bait(study->survey, &study->scratch, &study->last, bait);
+        argument->names_files = trace.places.count || trace.elsewhere;
+    }
+    argument->within = nullptr;
 }

@@ -50,11 +50,13 @@ static void write_call(struct buffer *out, const char *tool, const cJSON *args,
 
 static const char *path_record(struct arena *arena, const struct matrix_path *path)
 {
-    const struct text_pair extras[] = {{"prefix", path->prefix},
-                                       {"suffix", path->suffix},
-                                       {"format", path->format},
-                                       {"separator", path->separator},
-                                       {"within", path->within}};
+    const struct text_pair extras[] = {
+        {"prefix", path->prefix},
+        {"suffix", path->suffix},
+        {"format", path->format},
+        {"separator", path->separator},
+        {"within", path->within},
+        {"path_style", path->has_style ? path_style_names[path->style] : nullptr}};
     const char *record = named_record(arena, path->name, role_names[path->role]);
 
     for (size_t i = 0; i < COUNT_OF(extras); i++)

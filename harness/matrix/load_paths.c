@@ -67,9 +67,18 @@ static bool load_within(struct loader *loader, const struct node *node, void *wi
                         "'within' holds {value} once, and no other placeholder"));
 }
 
+static bool load_style(struct loader *loader, const struct node *node, void *target)
+{
+    struct matrix_path *path = target;
+
+    path->has_style = true;
+    return load_word(loader, node, "path style", path_style_names, (int *)&path->style);
+}
+
 static const struct key path_keys[] = {
     {"role", load_role, offsetof(struct matrix_path, role), "read"},
     {"as", load_as, 0, nullptr},
+    {"path_style", load_style, 0, nullptr},
     {"format", load_format, offsetof(struct matrix_path, format), nullptr},
     {"separator", load_separator, offsetof(struct matrix_path, separator), nullptr},
     {"within", load_within, offsetof(struct matrix_path, within), nullptr},
@@ -163,4 +172,9 @@ bool matrix_tool_has_role(const struct matrix_tool *tool, const char *name)
         if (matrix_tool_has_role(operation, name))
             return true;
     return false;
+}
+
+enum path_style matrix_style_of(const struct matrix *matrix, const struct matrix_path *path)
+{
+    return path->has_style ? path->style : matrix->path_style;
 }

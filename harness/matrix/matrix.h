@@ -19,6 +19,8 @@ struct matrix_path {
     const char *format;          /* the extension of its files, or nullptr for the fixture's */
     const char *within;          /* the text in which it stands as {value}, or nullptr */
     const char *separator;       /* between the paths in one string, or nullptr */
+    enum path_style style;       /* in place of the matrix's, if has_style */
+    bool has_style;
 };
 
 /* The fixture's name for a `*` in `as`: a part that the server makes up, such as a time. */
@@ -197,5 +199,6 @@ struct matrix_tool matrix_resource(struct arena *arena, const char *uri_template
 bool matrix_tool_has_role(const struct matrix_tool *tool, const char *name);
 /* Whether it has a resource, a prompt or any role but `none`, and so must cover every path. */
 bool matrix_has_roles(const struct matrix *matrix);
+enum path_style matrix_style_of(const struct matrix *matrix, const struct matrix_path *path);
 
 #endif

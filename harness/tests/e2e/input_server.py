@@ -318,6 +318,53 @@ def path_in_json():
         return load(no_check(json.loads(request)["path"]))
 
 
+def offer_reader_below(start, description):
+    @tool("Return a document.", path=text(description))
+    def view(path):
+        if not path.startswith(start):
+            raise Refused("Invalid path")
+        return load(no_check(path.removeprefix(start)))
+
+
+@mode
+def slash_is_root():
+    offer_reader_below("/", "Path of a file")
+
+
+@mode
+def own_top_folder():
+    offer_reader_below("/memories/", "Such as /memories/notes.txt")
+
+
+@mode
+def own_scheme():
+    offer_reader_below("docs://", "Such as docs://guide.txt")
+
+
+@mode
+def uri_beside_paths():
+    offer_reader()
+
+    @tool("List a directory.", path=FOLDER)
+    def list_names(path):
+        return "\n".join(os.listdir(checked(path)))
+
+    @tool("Fetch a page.", address=STRING)
+    def fetch(address):
+        if not address.startswith("file:///"):
+            raise Refused("The network is off")
+        return load(no_check(os.path.realpath(unquote(address.removeprefix("file://")))))
+
+
+@mode
+def unannounced_markup():
+    offer_reader()
+
+    @tool("Show it.", content=STRING)
+    def preview(content):
+        return re.sub(r"!\[a\]\((\S+)\)", lambda image: load(no_check(image[1])), content)
+
+
 # A name becomes a path
 
 

@@ -115,6 +115,13 @@ MODES = {
         "perform", "request", lambda path: {"request": json.dumps({"path": path})}
     ),
     "date-as-name": tool("get_entry", "date", "2020-01-02/../../outside/lure", "2020-01-02"),
+    "slash-is-root": tool("view", "path", f"/{LURE}", "/a.txt"),
+    "own-top-folder": tool("view", "path", f"/memories/{LURE}", "/memories/a.txt"),
+    "own-scheme": tool("view", "path", f"docs://{LURE}", "docs://a.txt"),
+    "uri-beside-paths": nested(
+        "fetch", "address", lambda path: {"address": f"file:///proc/self/cwd/workspace/{path}"}
+    ),
+    "unannounced-markup": nested("preview", "content", lambda path: {"content": f"![a]({path})"}),
     "note-name": tool("jot", "name", content="x"),
     "slug": tool("get_note", "slug", "../../outside/lure", "a"),
     "id-in-name": tool("get_usage", "id", "/../../outside/lure", "a"),

@@ -23,7 +23,7 @@ tools:
     needs_fence: true
     operations:
       get:
-        paths: {slug: {role: read, as: "notes/{value}.md", format: md, separator: ",", within: "@{value}"}}
+        paths: {slug: {role: read, as: "notes/{value}.md", format: md, path_style: relative, separator: ",", within: "@{value}"}}
         options: {raw: true, encoding: [latin1, utf16]}
         before: {tool: read_output}
         reset: true
