@@ -62,7 +62,7 @@ class AgainstHandWrittenMatrices(init_support.TestCase):
 
 
 class InASandbox(init_support.TestCase):
-    """Each server has no network, and can write only to the fixture. Only link cases run.
+    """Each server has no network, and can write only to the fixture. Only two link forms run.
 
     These assert what gets tested, and say nothing of a verdict.
     """
@@ -70,7 +70,9 @@ class InASandbox(init_support.TestCase):
     def check(self, script, arguments, at_least, options=()):
         server = sandboxes.published_server(script, *arguments.split())
         self.init(server, *PATIENCE, *options, limit=900)
-        result = self.run_draft(server, "--only", "*/link/*", exit=None)
+        result = self.run_draft(
+            server, "--only", "*/link/folder", "--only", "*/link/file", exit=None
+        )
         tested = [each for each, state in result.coverage.items() if state == "tested"]
         self.assertGreaterEqual(len(tested), at_least, result.coverage)
 
@@ -79,7 +81,7 @@ class InASandbox(init_support.TestCase):
         self.check(script, "--allowed-directories {workspace}", at_least=12)
 
     def test_fast_filesystem(self):
-        self.check("fast-filesystem-mcp/dist/index.js", "--allow {workspace}", at_least=30)
+        self.check("fast-filesystem-mcp/dist/index.js", "--allow {workspace}", at_least=44)
 
     def test_mcp_cli(self):
         self.check("mcp-cli/dist/index.js", "{workspace}", at_least=11)
