@@ -103,7 +103,9 @@ static void follow(struct tracer *tracer, const char *spelled, unsigned deed)
         return;
     const char *prefix = text_copy_part(arena, below, (size_t)(at - below));
     const char *suffix = at + strlen(tracer->stem);
-    if (!is_usable(tracer, prefix) || strstr(prefix, ".git/"))
+    /* A colon may be part of a time in a new file's name. Git looks up `revision:path` too. */
+    if (!is_usable(tracer, prefix) || strstr(prefix, ".git/") ||
+        (deed & DEEDS_OF_LOOKING && strchr(prefix, ':')) || (deed == DEED_MISS && *suffix == ':'))
         return;
     if (*suffix == '/')
         add_deed(tracer, prefix, "",
