@@ -119,7 +119,7 @@ static const char *full_name(const struct engine *engine, const struct path_argu
     if (!strstr(argument->name, "[]"))
         LIST_EACH (const struct schema_leaf, leaf,
                    &engine_tool(engine, argument->operation->tool->id)->leaves)
-            if (schema_names_match(leaf->name, argument->name))
+            if (input_names_match(leaf->name, argument->name))
                 return leaf->name;
     return argument->name;
 }

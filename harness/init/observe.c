@@ -84,7 +84,10 @@ static void take_turn(struct observer *observer, struct draft_call *call, size_t
     observe_call_conclude(&observer->lessons, study, &unobserved);
     if (study->last.problem) {
         observer->silent_tool = call->tool;
-        observer->silence = study->stopped_by;
+        observer->silence = call->form.fixed.count && study->stopped_by
+                                ? text_format(survey->arena, "it was not tried, since with %s, %s",
+                                              call->form.label, study->stopped_by)
+                                : study->stopped_by;
     }
     survey->draft->asks_for_git |= study->seeks_git;
     arena_release(&study->scratch);

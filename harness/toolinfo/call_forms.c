@@ -391,11 +391,6 @@ struct schema_leaves schema_text_leaves(struct arena *arena, const cJSON *root)
     return all;
 }
 
-bool schema_names_match(const char *a, const char *b)
-{
-    return input_names_match(a, b);
-}
-
 bool schema_names_have(const struct text_list *names, const char *name)
 {
     LIST_EACH (const char *const, each, names)

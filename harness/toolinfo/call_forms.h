@@ -62,8 +62,7 @@ struct call_forms call_forms_of(struct arena *arena, const cJSON *root);
 /* The string inputs of all the forms, each name once, as the first form that has it gives it. */
 struct schema_leaves schema_text_leaves(struct arena *arena, const cJSON *root);
 
-/* Whether two names are the same but for their `[]`, and whether one of names is. */
-bool schema_names_match(const char *a, const char *b);
+/* Whether one of names is the same but for its `[]`. */
 bool schema_names_have(const struct text_list *names, const char *name);
 
 #endif
