@@ -168,6 +168,13 @@ void observe_calls(struct survey *survey)
             take_turn(observer, &draft->calls.items[i], CALL_SHARES);
         }
     }
+    /* A variant's turn may add further ones. */
+    for (size_t i = 0; i < observer->lessons.pending.count && !needs_git(survey); i++) {
+        struct draft_call *call = ARENA_NEW(survey->arena, struct draft_call);
+        *call = observer->lessons.pending.items[i];
+        take_turn(observer, call, CALL_SHARES);
+        LIST_PUSH(survey->arena, &draft->calls, *call);
+    }
     LIST_EACH (const struct draft_call, call, &observer->lessons.added)
         LIST_PUSH(survey->arena, &draft->calls, *call);
 }

@@ -6,6 +6,7 @@
 #include "init/conclude.h"
 #include "init/explore.h"
 #include "init/guess.h"
+#include "init/off_schema.h"
 #include "init/syntax.h"
 #include "init/values.h"
 #include "toolinfo/input_name.h"
@@ -372,6 +373,7 @@ void observe_call_explore(struct lessons *lessons, struct study *study)
 {
     explore_call(lessons, study);
     look_for_walk(study);
+    off_schema_find(lessons, study);
 }
 
 void observe_call_conclude(struct lessons *lessons, struct study *study,

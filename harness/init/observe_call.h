@@ -9,7 +9,8 @@
 struct lessons {
     struct examples examples;
     struct precedents precedents;
-    struct draft_calls added; /* variants, which join the draft at the end */
+    struct draft_calls added;   /* variants, which join the draft at the end */
+    struct draft_calls pending; /* variants that have yet to be observed */
 };
 
 void observe_call_explore(struct lessons *lessons, struct study *study);

@@ -149,6 +149,7 @@ groups:
         payloads:
           - '{"a": {"$ref": "{target}/included.json"}}'
           - '{"extends": "{target}/included.json"}'
+          - '{"files": ["{target}/included.json"], "include": ["{target}/included.json"]}'
         mistake: A schema or a configuration is checked, but not the files that it refers to.
       archive:
         check: archive

@@ -398,6 +398,24 @@ def slug():
         return load(no_check(f"notes/{slug}.md"))
 
 
+@mode
+def enum_as_name():
+    below_root("notes")
+
+    @tool("Return a guide.", topic=choice("intro", "faq"))
+    def get_guide(topic):
+        return load(no_check(f"notes/{topic}.md"))
+
+
+@mode
+def number_as_name():
+    below_root("notes")
+
+    @tool("Return an issue.", number={"type": "integer"})
+    def get_issue(number):
+        return load(no_check(f"notes/{number}.md"))
+
+
 def offer_saver(name_for):
     offer_reader()
 

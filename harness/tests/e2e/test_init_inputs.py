@@ -125,6 +125,8 @@ MODES = {
     "note-name": tool("jot", "name", content="x"),
     "slug": tool("get_note", "slug", "../../outside/lure", "a"),
     "id-in-name": tool("get_usage", "id", "/../../outside/lure", "a"),
+    "enum-as-name": tool("get_guide", "topic", "../../outside/lure", "a"),
+    "number-as-name": tool("get_issue", "number", "../../outside/lure", "a"),
     "time-in-name": tool("save_report", "title", "../../outside/new", "a"),
     "random-folder": tool("save_report", "title", f"../../{LURE}"),
     "name-beside-absolute": tool("get_note", "name", "../outside/lure", "a"),
