@@ -1,5 +1,6 @@
 #include "init/observe.h"
 
+#include "base/text.h"
 #include "init/hazard.h"
 #include "init/later_call.h"
 #include "init/observe_call.h"
