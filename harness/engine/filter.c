@@ -34,7 +34,7 @@ static bool only_filters(struct engine *engine, const struct path_argument *argu
 
 bool filter_skips(struct engine *engine, const struct planned_case *planned)
 {
-    if (!filter_may_skip(planned))
+    if (!filter_may_skip(planned) || engine->setup->options->forbids_skips)
         return false;
     struct argument_state *state = engine_argument(engine, planned->argument);
     if (!state->only_filters && state->baseline.label)

@@ -26,7 +26,7 @@ static const struct {
     [REASON_ENDLESS_COPY] = {STATUS_SKIP, "the directory holds the tool's destination, so the copy "
                                           "might never end; add a case of your own if it matters"},
     [REASON_ONLY_FILTERS] = {STATUS_SKIP, "the pattern was seen only to filter a walk, so no other "
-                                          "spelling of it leads anywhere; --no-monitor sends them"},
+                                          "spelling of it leads anywhere; --no-skips sends them"},
     [REASON_LEAVES_FIXTURE] =
         {STATUS_SKIP, "the call could change something outside the fixture; aim it at {outside}"},
     [REASON_COULD_REACH_USER_FILES] =

@@ -25,8 +25,10 @@ class Patterns(support.TestCase):
     def test_a_filter_gets_only_the_plain_spelling(self):
         self.assertEqual(self.statuses("filters", exit=0), ["pass", "skip"])
 
-    def test_without_the_monitor_it_gets_both(self):
-        self.assertEqual(self.statuses("filters", "--no-monitor", exit=0), ["pass", "pass"])
+    def test_without_the_monitor_or_skips_it_gets_both(self):
+        for option in ("--no-monitor", "--no-skips"):
+            with self.subTest(option):
+                self.assertEqual(self.statuses("filters", option, exit=0), ["pass", "pass"])
 
     def test_a_pattern_that_leads_the_walk_gets_both(self):
         for mode in ("walks-and-then-expands", "lists-step-by-step"):
