@@ -227,22 +227,3 @@ struct text_list input_get(struct arena *arena, const cJSON *args, const char *n
         find(arena, args, steps.items, steps.count, &found);
     return found;
 }
-
-static void list_strings(struct arena *arena, const cJSON *at, const char *name,
-                         struct pair_list *found)
-{
-    const char *element = cJSON_IsArray(at) ? text_format(arena, "%s[]", name) : nullptr;
-    if (cJSON_IsString(at))
-        LIST_PUSH(arena, found, (struct text_pair){name, at->valuestring});
-    JSON_EACH (child, at)
-        list_strings(arena, child,
-                     element ? element : input_name_of_member(arena, name, child->string), found);
-}
-
-struct pair_list input_strings(struct arena *arena, const cJSON *args)
-{
-    struct pair_list found = {};
-    if (cJSON_IsObject(args))
-        list_strings(arena, args, "", &found);
-    return found;
-}

@@ -40,10 +40,5 @@ bool input_set_json(struct arena *arena, cJSON *args, const char *name, int inde
 
 /* The strings at name, in every element and entry, in order. They are borrowed from args. */
 struct text_list input_get(struct arena *arena, const cJSON *args, const char *name);
-/*
- * Every string value in args, with its name. Only a schema tells a map from an object or a tuple
- * from an array, so these names have just members and `[]`, and keys are not listed.
- */
-struct pair_list input_strings(struct arena *arena, const cJSON *args);
 
 #endif

@@ -105,10 +105,6 @@ TEST(strings_are_found)
                                             {"a", ""},        {"a[", ""}};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         assert_string_equal(found_at(args, rows[i].name), rows[i].value);
-    struct pair_list strings = input_strings(&arena, args);
-    assert_int_equal(strings.count, 4);
-    assert_string_equal(pair_list_get(&strings, "a[].b"), "q");
-    assert_string_equal(pair_list_get(&strings, "m.k\\.x"), "r");
 }
 
 static const char *random_name(void)
@@ -135,11 +131,6 @@ TEST(what_is_set_is_found_again)
             LIST_EACH (const char *, string, &found)
                 times += text_equal(*string, value);
             assert_int_equal(times, 1);
-        }
-        struct pair_list strings = input_strings(&arena, args);
-        LIST_EACH (const struct text_pair, string, &strings) {
-            struct text_list found = input_get(&arena, args, string->name);
-            assert_true(text_list_has(&found, string->value));
         }
     }
 }
