@@ -329,6 +329,7 @@ TEST(a_call_stayed_inside_only_if_all_of_it_was_seen_away_from_the_lures)
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         map_put(&arena, &fixture.entries, entries[i]->path, entries[i]);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        rows[i].access.path = rows[i].access.real_path ? rows[i].access.real_path : "";
         struct access_list accesses = {&rows[i].access, 1, 0, rows[i].is_incomplete};
         CHECK_ROW(accesses_may_reach_lures(&fixture, &accesses), rows[i].may_reach_lures);
     }
