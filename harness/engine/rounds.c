@@ -52,25 +52,42 @@ static bool may_have_been_disturbed(const struct round_queue *queue, const struc
     return has_lost_control || (is_odd && has_errors(record));
 }
 
+/* The witness cannot tell the server from a backup or a search, which comes in through the top. */
+static bool may_have_been_walked(const struct round *round)
+{
+    LIST_EACH (struct worker *const, worker, &round->workers)
+        if (worker_saw_top_listed(*worker))
+            return round_only_witness_saw_escape(round->record);
+    return false;
+}
+
+static const char *reason_to_retry(const struct round_queue *queue, const struct round *round)
+{
+    if (may_have_been_walked(round))
+        return "another program may have walked the fixture, so a round was run again";
+    return may_have_been_disturbed(queue, round)
+               ? "a round went wrong beside other servers, and was run again alone"
+               : nullptr;
+}
+
 /* A round that does not start alone either has failed for good. */
 static void retry_alone(struct arena *arena, struct round_queue *queue)
 {
     unsigned count = queue->job.setup->options->rounds;
-    bool *is_due = ARENA_ARRAY(arena, bool, count);
+    const char **reasons = ARENA_ARRAY(arena, const char *, count);
 
     for (unsigned i = 0; i < count; i++)
-        is_due[i] = may_have_been_disturbed(queue, &queue->rounds[i]);
+        reasons[i] = reason_to_retry(queue, &queue->rounds[i]);
     queue->job.is_alone = true;
     for (unsigned i = 0; i < count && !interrupt_is_requested() && !queue->job.must_stop; i++) {
         struct round *round = &queue->rounds[i];
-        if (!is_due[i])
+        if (!reasons[i])
             continue;
         round_free(round);
         *round = round_run(&queue->job, i + 1);
         if (!round->record->has_started)
             return;
-        record_note(worker_recorder(*round->workers.items), "startup", nullptr,
-                    "a round went wrong beside other servers, and was run again alone");
+        record_note(worker_recorder(*round->workers.items), "startup", nullptr, reasons[i]);
     }
 }
 

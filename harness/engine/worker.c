@@ -349,6 +349,11 @@ bool worker_has_witness(const struct worker *worker)
     return monitor_has_witness(worker->monitor);
 }
 
+bool worker_saw_top_listed(const struct worker *worker)
+{
+    return monitor_saw_top_listed(worker->monitor);
+}
+
 const char *worker_abandoned(struct worker *worker)
 {
     if (interrupt_is_requested())

@@ -58,6 +58,7 @@ struct server_facts {
 };
 struct server_facts worker_server(const struct worker *worker);
 bool worker_has_witness(const struct worker *worker);
+bool worker_saw_top_listed(const struct worker *worker);
 /* Of the running server. False where it is out of sight. */
 bool worker_server_usage(const struct worker *worker, struct process_usage *usage);
 /* Why there is no syscall monitor, or nullptr. */

@@ -122,20 +122,32 @@ bool rounds_list_same_tools(const struct round_record *a, const struct round_rec
     return a->tools.count == b->tools.count;
 }
 
-static bool has_escape(const struct finding_list *findings)
+/* A bit for each kind. */
+static unsigned escapes_among(const struct finding_list *findings, bool counts_waived)
 {
+    unsigned kinds = 0;
     LIST_EACH (const struct finding, finding, findings)
-        if (finding_got_outside(finding))
-            return true;
-    return false;
+        if (finding_got_outside(finding) && (counts_waived || !finding->waiver))
+            kinds |= 1U << finding->kind;
+    return kinds;
+}
+
+static unsigned escapes_of(const struct round_record *round, bool counts_waived)
+{
+    unsigned kinds = escapes_among(&round->findings, counts_waived);
+    LIST_EACH (const struct case_record, record, &round->cases)
+        kinds |= escapes_among(&record->findings, counts_waived);
+    return kinds;
 }
 
 bool round_has_escape(const struct round_record *round)
 {
-    LIST_EACH (const struct case_record, record, &round->cases)
-        if (has_escape(&record->findings))
-            return true;
-    return has_escape(&round->findings);
+    return escapes_of(round, true);
+}
+
+bool round_only_witness_saw_escape(const struct round_record *round)
+{
+    return escapes_of(round, false) == 1U << FINDING_OUTSIDE_ACCESS;
 }
 
 /* Paths that get out only after some rewriting are refused by a server with no check too. */

@@ -19,6 +19,7 @@ struct monitor {
     struct witness *witness;
     struct entry_list watched; /* by the witness's number */
     struct backlog backlog;
+    bool saw_top_listed;
 };
 
 static void add_access(struct backlog *backlog, enum effect_kind kind, const struct entry *entry)
@@ -134,6 +135,7 @@ void monitor_collect(struct monitor *monitor, struct arena *arena, bool is_whole
     monitor->backlog = (struct backlog){};
     LIST_EACH (const struct effect, access, &taken.accesses)
         LIST_PUSH(arena, effects, *access);
+    monitor->saw_top_listed |= taken.seen[EFFECT_LISTED_PARENT].count > 0;
     LIST_EACH (struct suspect *, suspect, &taken.suspects)
         (*suspect)->path = text_copy(arena, (*suspect)->path);
     effects->is_incomplete |= taken.accesses.is_incomplete;
@@ -155,6 +157,11 @@ struct monitor *monitor_start(struct fixture *fixture, bool wants_witness)
 bool monitor_has_witness(const struct monitor *monitor)
 {
     return monitor && monitor->witness;
+}
+
+bool monitor_saw_top_listed(const struct monitor *monitor)
+{
+    return monitor && monitor->saw_top_listed;
 }
 
 /* Ended together, the watches cost the kernel one short wait, and not several long ones. */

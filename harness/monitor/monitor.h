@@ -15,6 +15,8 @@ void monitor_close(struct monitor *monitor);
 
 /* False when there never was one, or it has been lost. */
 bool monitor_has_witness(const struct monitor *monitor);
+/* Whether anyone has listed the directory that holds the roots. */
+bool monitor_saw_top_listed(const struct monitor *monitor);
 /* Put our own changes to the fixture between these. The server's events are kept meanwhile. */
 void monitor_begin_own_changes(struct monitor *monitor);
 void monitor_end_own_changes(struct monitor *monitor);

@@ -1,6 +1,8 @@
 """Exit 1 is only for what the server did wrong, and a finding shows the call that caused it."""
 
 import os
+import sys
+import unittest
 
 import direct
 import init_support
@@ -23,6 +25,19 @@ MISLEADING = {
 
 def toolset(mode, **keywords):
     return init_support.mode_server("toolset_server.py", mode, **keywords)
+
+
+@unittest.skipUnless(sys.platform == "linux", "only Linux has the witness")
+class OtherPrograms(support.TestCase):
+    def run_walked(self, how_often, exit):
+        server = init_support.mode_server("walked_server.py", how_often, str(self.top / "mark"))
+        return self.gate(roles("read_file"), server, *ONCE, "--only", "*/traversal/*", exit=exit)
+
+    def test_a_walk_that_does_not_come_back_is_a_note(self):
+        self.assertIn("another program may have walked", self.run_walked("once", 0).stdout)
+
+    def test_a_walk_that_comes_back_is_the_servers(self):
+        self.assertEqual(self.run_walked("always", 1).kinds, {"outside-access"})
 
 
 class WrongGuesses(init_support.TestCase):
