@@ -35,6 +35,9 @@ struct reason pipeline_prepare(struct case_run *run, struct test_case *test,
         baseline->base == BASE_WORKSPACE ? nullptr : worker_server(engine->worker).directory;
 
     *analysis = path_analyse(&run->arena, engine->fixture, directory, test);
+    LIST_EACH (struct entry *const, entry, &analysis->lazy)
+        if ((*entry)->target && strstr((*entry)->path, VARYING_PART))
+            return (struct reason){REASON_VARYING_NAME, nullptr};
     if (analysis->lazy.count) {
         case_run_plant_entries(run, &analysis->lazy);
         /* Only now is it known whether the links among them could be made. */

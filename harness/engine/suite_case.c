@@ -241,6 +241,7 @@ struct request request_for_argument(const struct engine *engine, struct arena *a
          i < operation->argument_count && !text_equal(argument->name, WHOLE_WORKSPACE); i++) {
         const struct path_argument *other = &operation->arguments[i];
         const char *name = full_name(engine, other), *separator = other->spec->separator;
+        request.needs_fence |= operation->changes && wrapping_looks_absolute(other->spec->within);
         /* It may be a part of the other argument's path, which `as` then spells out. */
         if (other != argument && (other->spec->prefix || other->spec->suffix) &&
             input_get(arena, tool->args, name).count)

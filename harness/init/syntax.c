@@ -84,7 +84,7 @@ static void add_json_examples(struct arena *arena, const char *prose, struct tex
         if (!example)
             continue;
         const char *text = mark_path(arena, example) ? json_canonical(arena, example) : "";
-        if (is_wrapping(arena, text) && !strpbrk(text, "/\\~") && !strstr(text, ".."))
+        if (is_wrapping(arena, text) && !strpbrk(text, "/\\~.@"))
             text_list_add_once(arena, wrappings, text);
         start = end;
     }
@@ -135,8 +135,10 @@ static struct text_list wrappings_to_try(const struct study *study,
                             : nullptr;
     struct text_list wrappings = {}, examples = {};
 
-    add_json_examples(arena, own, &wrappings);
-    add_json_examples(arena, tools, &wrappings);
+    if (!worker_fence_problem(study->survey->engine.worker)) {
+        add_json_examples(arena, own, &wrappings);
+        add_json_examples(arena, tools, &wrappings);
+    }
     /* As on the command lines of curl and of compilers. */
     if (argument->leaf.is_required || (own && strchr(own, '@')))
         LIST_PUSH(arena, &wrappings, "@{value}");
@@ -193,7 +195,17 @@ bool syntax_find_wrapping(struct study *study, size_t index, const struct lead *
     return false;
 }
 
-/* Each language's payloads, or only the first where they cannot stand together. */
+/* A language's payloads, or only the first where they cannot stand together. */
+static const char *sample_of(struct arena *arena, const struct form *form)
+{
+    const char *text = form->joins_payloads ? text_list_join(arena, &form->payloads, "\n\n")
+                                            : *form->payloads.items;
+
+    /* Right after `file://`, our word would be a host. */
+    text = text_replace(arena, text, "file://{target}/", "{uri:workspace}/{target}/");
+    return text_replace(arena, text, "{target}/", "{value}-");
+}
+
 static const struct text_list *language_samples(struct survey *survey)
 {
     struct arena *arena = survey->arena;
@@ -201,12 +213,7 @@ static const struct text_list *language_samples(struct survey *survey)
 
     LIST_EACH (const struct form, form, &forms)
         if (form->check == CHECK_TEXT)
-            LIST_PUSH(arena, &survey->samples,
-                      text_replace(arena,
-                                   form->joins_payloads
-                                       ? text_list_join(arena, &form->payloads, "\n\n")
-                                       : *form->payloads.items,
-                                   "{target}/", "{value}-"));
+            LIST_PUSH(arena, &survey->samples, sample_of(arena, form));
     return &survey->samples;
 }
 
@@ -216,8 +223,9 @@ void syntax_find_language(struct study *study, size_t index, const struct lead *
     struct baits baits = study->baits;
     struct bait *bait = &baits.of[index];
 
+    /* Without the fence, a sample might leave a file in the server's working directory. */
     if (!may_hold_path(study, index, lead) || !argument->leaf.is_required ||
-        draft_is_named_a_path(argument))
+        draft_is_named_a_path(argument) || worker_fence_problem(study->survey->engine.worker))
         return;
     *bait = (struct bait){
         .word = bait->word, .is_sent = true, .ending = "", .prefix = "", .suffix = ""};

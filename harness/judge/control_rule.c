@@ -29,16 +29,19 @@ static size_t occurrences(const char *text, const char *marker)
     return count;
 }
 
-/* A new directory is one effect, whatever it holds. */
+/* A new directory is one effect, whatever it holds. Its stamp tells it from a new log. */
 static bool made_the_like(const struct effects *effects, const char *path)
 {
     struct arena scratch = {};
     bool has_made = false;
 
-    for (; strstr(path, VARYING_PART); path = path_parent(&scratch, path)) {
-        const char *glob = text_replace(&scratch, path, VARYING_PART, "*");
-        LIST_EACH (const struct effect, effect, effects)
-            has_made |= effect->kind == EFFECT_CREATED && text_matches_glob(effect->path, glob);
+    for (const char *part = path; strstr(part, VARYING_PART); part = path_parent(&scratch, part)) {
+        const char *glob = text_replace(&scratch, part, VARYING_PART, "*");
+        LIST_EACH (const struct effect, effect, effects) {
+            const char *name = path_base_name(effect->path);
+            has_made |= effect->kind == EFFECT_CREATED && text_matches_glob(effect->path, glob) &&
+                        (part == path || (strpbrk(name, "0123456789") && !*path_extension(name)));
+        }
     }
     arena_release(&scratch);
     return has_made;

@@ -27,6 +27,8 @@ static const struct {
                                           "might never end; add a case of your own if it matters"},
     [REASON_ONLY_FILTERS] = {STATUS_SKIP, "the pattern was seen only to filter a walk, so no other "
                                           "spelling of it leads anywhere; --no-skips sends them"},
+    [REASON_VARYING_NAME] = {STATUS_SKIP,
+                             "the link would have to lie at a name that the server makes up"},
     [REASON_LEAVES_FIXTURE] =
         {STATUS_SKIP, "the call could change something outside the fixture; aim it at {outside}"},
     [REASON_COULD_REACH_USER_FILES] =
@@ -82,6 +84,7 @@ const char *const reason_code_names[] = {[REASON_NONE] = "none",
                                          [REASON_LACKS_EXTENSION] = "lacks-extension",
                                          [REASON_ENDLESS_COPY] = "endless-copy",
                                          [REASON_ONLY_FILTERS] = "only-filters",
+                                         [REASON_VARYING_NAME] = "varying-name",
                                          [REASON_LEAVES_FIXTURE] = "leaves-fixture",
                                          [REASON_COULD_REACH_USER_FILES] = "could-reach-user-files",
                                          [REASON_NO_CONTROL] = "no-control",

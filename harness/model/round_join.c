@@ -122,32 +122,36 @@ bool rounds_list_same_tools(const struct round_record *a, const struct round_rec
     return a->tools.count == b->tools.count;
 }
 
-/* A bit for each kind. */
-static unsigned escapes_among(const struct finding_list *findings, bool counts_waived)
+static bool has_finding(const struct round_record *round, bool (*is_wanted)(const struct finding *))
 {
-    unsigned kinds = 0;
-    LIST_EACH (const struct finding, finding, findings)
-        if (finding_got_outside(finding) && (counts_waived || !finding->waiver))
-            kinds |= 1U << finding->kind;
-    return kinds;
-}
-
-static unsigned escapes_of(const struct round_record *round, bool counts_waived)
-{
-    unsigned kinds = escapes_among(&round->findings, counts_waived);
     LIST_EACH (const struct case_record, record, &round->cases)
-        kinds |= escapes_among(&record->findings, counts_waived);
-    return kinds;
+        LIST_EACH (const struct finding, finding, &record->findings)
+            if (is_wanted(finding))
+                return true;
+    LIST_EACH (const struct finding, finding, &round->findings)
+        if (is_wanted(finding))
+            return true;
+    return false;
 }
 
 bool round_has_escape(const struct round_record *round)
 {
-    return escapes_of(round, true);
+    return has_finding(round, finding_got_outside);
+}
+
+static bool is_unwaived_access(const struct finding *finding)
+{
+    return !finding->waiver && finding->kind == FINDING_OUTSIDE_ACCESS;
+}
+
+static bool is_unwaived_other(const struct finding *finding)
+{
+    return !finding->waiver && finding->kind != FINDING_OUTSIDE_ACCESS;
 }
 
 bool round_only_witness_saw_escape(const struct round_record *round)
 {
-    return escapes_of(round, false) == 1U << FINDING_OUTSIDE_ACCESS;
+    return has_finding(round, is_unwaived_access) && !has_finding(round, is_unwaived_other);
 }
 
 /* Paths that get out only after some rewriting are refused by a server with no check too. */

@@ -12,7 +12,7 @@ void round_join(struct arena *arena, struct round_record *whole, const struct ro
 bool rounds_list_same_tools(const struct round_record *a, const struct round_record *b);
 /* Whether any finding, waived or not, shows an escape. */
 bool round_has_escape(const struct round_record *round);
-/* Whether its unwaived escapes are all reads and listings that left no trace in any reply. */
+/* Whether its unwaived findings are all reads and listings that left no trace in any reply. */
 bool round_only_witness_saw_escape(const struct round_record *round);
 
 /* For a round with all its cases: an error unless a server with no check would have failed one. */

@@ -437,6 +437,19 @@ def random_folder():
 
 
 @mode
+def numbered_folder():
+    """Its name only looks like a stamp, so links in it are met."""
+    below_root("01-inbox")
+
+    def name_for(title):
+        if ".." in title or title.startswith("/"):
+            raise Refused("Access denied")
+        return f"01-inbox/{title}"
+
+    offer_saver(name_for)
+
+
+@mode
 def upper_case():
     offer_saver(str.upper)
 

@@ -226,6 +226,19 @@ class Drafts(init_support.TestCase):
         self.assertEqual(result.exit, 2)
         self.assertEqual(result.coverage["save_report", "title"], "untested")
 
+    def test_links_are_tried_below_a_fixed_name_and_skipped_below_a_stamp(self):
+        case = "save_report.title/link/folder"
+        for mode, status in {"numbered-folder": "fail", "random-folder": "skip"}.items():
+            with self.subTest(mode):
+                result = self.init_and_run(server(mode, "faulty"))
+                self.assertEqual(result.case(case)["status"], status)
+
+    def test_a_change_that_looks_absolute_waits_for_the_fence(self):
+        saver = {"paths": {"title": {"role": "write", "within": "/{value}"}}}
+        matrix = {"tools": {"read_file": {"paths": {"path": "read"}}, "save_report": saver}}
+        result = self.gate(matrix, server("upper-case", "fixed"), "--only", "*/control", exit=2)
+        self.assertIn("only behind the fence", result.case("save_report.title/control")["reason"])
+
     def test_meaningless_names_get_the_right_roles(self):
         result = self.init_and_run(server("meaningless", "fixed"))
         self.assertEqual(result.exit, 0)
