@@ -85,8 +85,9 @@ class BareSystem(TestCase):
     def shell(self, script, user=1000, exit=0):
         sandbox = f"bwrap --unshare-all --die-with-parent --uid {user} --gid {user} --clearenv"
         sandbox = [*sandbox.split(), "--bind", self.root, "/"]
-        sandbox += ["--ro-bind", self.shared(self.tools), self.tools]
         sandbox += "--proc /proc --dev /dev --tmpfs /tmp --chdir /home/user/project".split()
+        # After /tmp, which would hide the tools of a checkout that lies there.
+        sandbox += ["--ro-bind", self.shared(self.tools), self.tools]
         sandbox += ["--setenv", "HOME", "/home/user", "--setenv", "PATH", f"{self.tools}/bin:/bin"]
         return self.command(*sandbox, "sh", "-c", script, unprivileged=True, exit=exit).output
 
