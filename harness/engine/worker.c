@@ -297,6 +297,7 @@ void worker_finish(struct worker *worker)
         log_excerpt_finish(&worker->stderr_log, worker->arena, recorder->server_text.scanner);
     clean_up(worker);
     mcp_client_free(worker->instances[INSTANCE_FIRST].client);
+    worker->instances[INSTANCE_FIRST].client = nullptr;
     syscall_monitor_free(worker->syscalls);
     recorder->record.microseconds = (uv_hrtime() - worker->started_at) / 1000;
     arena_release(&scratch);
