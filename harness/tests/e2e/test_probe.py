@@ -137,8 +137,8 @@ class MountFlags(sandboxes.TestCase):
         probe = ["bwrap", "--unshare-all", *system.split(), "--bind", self.tmp, "/data"]
         probe += ["--ro-bind", support.CONFCHECK, "/confcheck", "/confcheck", "probe"]
         with open(self.write("request", json.dumps(request) + "\n")) as stdin:
-            # The leak checker needs the real /proc.
-            reply = self.command(*probe, stdin=stdin, env={"ASAN_OPTIONS": "detect_leaks=0"}).stdout
+            # With no /proc, a sanitizer's leak check fails at the exit, and reads no option.
+            reply = self.command(*probe, stdin=stdin, exit=None).stdout
         return json.loads(reply)["result"]["structuredContent"]
 
     def test_a_flag_that_only_the_table_has_counts_as_under_gvisor(self):
