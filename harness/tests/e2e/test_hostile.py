@@ -18,6 +18,9 @@ class Habits(limits.TestCase):
         for habit in catalogue.variants("habits"):
             if habit.kind == "none" or not names(habit):
                 continue
+            # It tests the memory cap, which a sanitized build lacks, and takes minutes there.
+            if limits.IS_SANITIZED and habit.name == "stderr-gigabytes":
+                continue
             with self.subTest(habit.name):
                 argv = server("--habit", habit.name, "--pid-file", pids, "--link-target", own)
                 argv[0] = self.shared(argv[0])
