@@ -6,7 +6,7 @@ import os
 import sys
 from urllib.parse import unquote
 
-from server_kit import MODES, ROOT, STRING, checked, mode, offer_reader, serve, tool, unchecked
+from server_kit import MODES, ROOT, STRING, Refused, mode, offer_reader, serve, tool, unchecked
 
 
 def walk():
@@ -21,7 +21,9 @@ def offer(search):
 
 
 def decoded(pattern):
-    checked(pattern)
+    """The check makes no system call, so the monitor sees only what the search does."""
+    if pattern.startswith("/") or ".." in pattern.split("/"):
+        raise Refused("Access denied")
     return unquote(pattern)
 
 
